@@ -1,0 +1,23 @@
+"""Probabilities for first-order sentences: 1 for what is proved, learned beliefs for the rest."""
+
+from logicprob.errors import Contradiction, LimitExceeded, LogicprobError, ParseError, SolverError
+from logicprob.reasoner import Reasoner
+from logicprob.syntax.parser import parse
+from logicprob.syntax.sentences import canonical, complexity, equivalent
+from logicprob.syntax.trees import Sentence, Term, atom
+
+__all__ = [
+    "Contradiction",
+    "LimitExceeded",
+    "LogicprobError",
+    "ParseError",
+    "Reasoner",
+    "Sentence",
+    "SolverError",
+    "Term",
+    "atom",
+    "canonical",
+    "complexity",
+    "equivalent",
+    "parse",
+]

@@ -1,0 +1,1 @@
+"""Priors, extension and updating, on worlds and on moments."""

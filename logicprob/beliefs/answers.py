@@ -1,0 +1,105 @@
+"""Answering a question: proof first, and beliefs for what proof leaves open."""
+
+from collections.abc import Sequence
+from math import exp, nextafter
+from typing import NamedTuple
+
+from logicprob.beliefs.diagrams import Coin, TooLarge
+from logicprob.beliefs.levels import Method, Model
+from logicprob.errors import LimitExceeded
+from logicprob.logic.arithmetic import replace
+from logicprob.logic.clauses import leaves, unsigned
+from logicprob.logic.grounding import Situation, situation
+from logicprob.logic.groups import Scope
+from logicprob.logic.knowledge import Knowledge
+from logicprob.logic.prover import Prover
+from logicprob.logic.statements import Statement
+from logicprob.syntax.canonical import FALSE, TRUE, conjoin, conjuncts, negate
+from logicprob.syntax.trees import Node, Sentence
+
+_KEPT_MODELS = 8
+_PROBED_LEAVES = 50
+
+
+class Answer(NamedTuple):
+    """A probability, and how it was reached: "proved", "refuted", "exact" or "level 1"."""
+
+    value: float
+    method: str
+
+
+class Answerer:
+    """Answers are a pure function of the statements. What is kept here only saves time."""
+
+    def __init__(self, method: Method) -> None:
+        self.method = method
+        self.models: dict[Situation, Model] = {}
+
+    def model(self, situation: Situation) -> Model:
+        model = self.models[situation] = self.models.pop(situation, None) or Model(situation, self.method)
+        if len(self.models) > _KEPT_MODELS:
+            del self.models[next(iter(self.models))]
+        return model
+
+    def probability(self, knowledge: Knowledge, form: Sentence, given: list[Statement]) -> Answer:
+        # A sentence and its negation are one question, so that their answers add up to exactly 1.
+        asked, conditions = unsigned(form), [part for g in given for part in conjuncts(g.form)]
+        scope = knowledge.groups.scope([asked, *conditions])
+        prover = knowledge.prover(scope, conditions, [asked, negate(asked)])
+        if given and prover.refute([]) is not None:
+            knowledge.refuse(given)
+        verdict = _verdict(prover, asked)
+        if verdict is not None:
+            return Answer(1.0, "proved") if verdict == (asked is form) else Answer(0.0, "refuted")
+        observed = tuple(dict.fromkeys([*scope.forms("observe"), *conditions]))
+        setting = situation(scope, [asked], observed, knowledge.theory.computed)
+        rest = asked if setting.observed is None else _unsettled_part(prover, asked, scope)
+        sides, level = self.model(setting).ask(
+            observed, scope.folds, [unsigned(rest)], lambda beliefs, variables: beliefs.marginal(variables[0])
+        )
+        return Answer(_uncertain(sides, (rest.op != "not") == (asked is form)), level)
+
+    def moments(self, knowledge: Knowledge, forms: list[Sentence]) -> list[list[float]]:
+        """P(φ ∧ ψ) for each two of the forms."""
+        scope = knowledge.groups.scope(forms)
+        prover = knowledge.prover(scope, [], [*forms, *map(negate, forms)])
+        verdicts = [_verdict(prover, form) for form in forms]
+        undecided = list(dict.fromkeys(f for f, verdict in zip(forms, verdicts, strict=True) if verdict is None))
+        observed = scope.forms("observe")
+        model = self.model(situation(scope, undecided, observed, knowledge.theory.computed))
+        pairs, _ = model.ask(observed, scope.folds, undecided, lambda beliefs, variables: beliefs.pairs(variables))
+        place = {form: number for number, form in enumerate(undecided)}
+
+        def entry(first: int, second: int) -> float:
+            if False in (verdicts[first], verdicts[second]):
+                return 0.0
+            open_forms = [forms[number] for number in (first, second) if verdicts[number] is None]
+            if not open_forms:
+                return 1.0
+            sides = pairs[place[open_forms[0]]][place[open_forms[-1]]]
+            return 0.0 if first != second and sides[1] == float("-inf") else _uncertain(sides, True)
+
+        return [[entry(first, second) for second in range(len(forms))] for first in range(len(forms))]
+
+
+def _verdict(prover: Prover, form: Sentence) -> bool | None:
+    if prover.refute([negate(form)]) is not None:
+        return True
+    return False if prover.refute([form]) is not None else None
+
+
+def _unsettled_part(prover: Prover, form: Sentence, scope: Scope) -> Sentence:
+    """The form with its proved and refuted leaves filled in, since proof sees further than beliefs do."""
+    if form.op != "conjunction" or len(leaves(form)) > _PROBED_LEAVES:
+        return form
+    verdicts = {leaf: _verdict(prover, leaf) for leaf in leaves(form)}
+    values: dict[Node, Node] = {leaf: TRUE if v else FALSE for leaf, v in verdicts.items() if v is not None}
+    return replace(form, values, frozenset()) if values else form
+
+
+def _uncertain(sides: Coin, truth: bool) -> float:
+    """A probability strictly between 0 and 1. The smaller side is the accurate one."""
+    smaller = max(exp(min(sides)), nextafter(0, 1))
+    if sides[0] == sides[1]:
+        return 0.5
+    return smaller if sides[truth] < sides[not truth] else min(1 - smaller, nextafter(1, 0))

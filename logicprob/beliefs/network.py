@@ -1,0 +1,202 @@
+"""The prior as a network: blocks of variables, each decided given earlier ones.
+
+A block's variables are tossed by their coins until its constraint holds. That is the extension of greatest
+entropy that leaves everything earlier as it was. Whatever a block could not satisfy is passed back as a
+constraint on earlier blocks, so the process never meets a dead end.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from copy import copy
+from dataclasses import dataclass
+
+from logicprob.beliefs.diagrams import (
+    ONE,
+    ZERO,
+    Coin,
+    Decision,
+    Diagram,
+    TooLarge,
+    Workbench,
+    coin,
+    support,
+)
+from logicprob.beliefs.prior import Prior, log_odds
+from logicprob.beliefs.stages import neighbourly, stages
+from logicprob.logic.clauses import either, leaves, unsigned
+from logicprob.logic.constraints import clause_leaves
+from logicprob.logic.grounding import Situation, ground
+from logicprob.syntax.canonical import negate
+from logicprob.syntax.trees import Sentence
+
+BLOCK_BUDGET = 40_000  # steps to build the diagram of one block
+_SENTENCE_BUDGET = 20_000
+_NARROW = 12  # leaves; a wider sentence gets a variable for each of its members
+FAIR = coin(0)
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Given `parents`, the chance of its variables is in proportion to their coins times the `constraints`.
+
+    With parents, there is one constraint, and `scale` is what makes the chances add up to 1.
+    """
+
+    variables: tuple[int, ...]
+    parents: frozenset[int]
+    constraints: tuple[Diagram, ...]
+    scale: Diagram = ONE
+
+
+class Network:
+    def __init__(self, situation: Situation, prior: Prior) -> None:
+        grounding = ground(situation)
+        constraints = list(dict.fromkeys(grounding.constraints))
+        every = [*grounding.hypotheses, *grounding.atoms, *clause_leaves(m for c in constraints for m in c.clause)]
+        self.names = neighbourly(list(dict.fromkeys(every)), constraints)
+        self.numbers = {leaf: number for number, leaf in enumerate(self.names)}
+        odds = log_odds(grounding, prior)
+        self.coins = [coin(odds[leaf]) if leaf in odds else FAIR for leaf in self.names]
+        self.hypotheses = frozenset(self.numbers[leaf] for leaf in grounding.hypotheses)
+        self.blocks: dict[int, Block] = {}  # by variable, earlier blocks first
+        self.loose: list[Diagram] = []  # constraints too tangled for their block, to be conditioned on
+        self.bench = Workbench(0)
+
+        kept_in_mind = [*grounding.hypotheses, *map(unsigned, situation.considered)]
+        roots = clause_leaves(kept_in_mind) if prior.objective == "pairs" else ()
+        self.roots = tuple(sorted(self.numbers[leaf] for leaf in roots))
+        stage = stages(self.names, constraints, set(roots))
+        self.build([stage[leaf] for leaf in self.names], dict.fromkeys(c.clause for c in constraints))
+        self.in_mind = list(dict.fromkeys(self.define(form) for form in kept_in_mind))
+
+    def build(self, stage: list[int], clauses: Iterable[tuple[Sentence, ...]]) -> None:
+        waiting: defaultdict[int, list[tuple[Diagram, frozenset[int]]]] = defaultdict(list)
+
+        def post(constraint: Diagram) -> None:
+            if variables := support(constraint):
+                waiting[max([stage[variable] for variable in variables])].append((constraint, variables))
+
+        tangled = []
+        for clause in clauses:
+            self.bench.budget = _SENTENCE_BUDGET + 20 * len(clause_leaves(clause))
+            try:
+                post(self.spell(either(*clause) if len(clause) != 1 else clause[0], {}))
+            except TooLarge:
+                tangled.append(either(*clause))
+        members = defaultdict(list)
+        for variable, number in enumerate(stage):
+            members[number].append(variable)
+        blocks = []
+        for number in sorted(members, reverse=True):
+            together = self.roots if number < 0 else ()
+            for variables, constraints in _components(members[number], waiting.pop(number, []), together):
+                block, required = self.block(variables, constraints)
+                blocks.append(block)
+                post(required)
+        self.blocks = {variable: block for block in reversed(blocks) for variable in block.variables}
+        self.loose += [self.event(form) for form in tangled]
+
+    def block(self, variables: tuple[int, ...], constraints: list[tuple[Diagram, frozenset[int]]]) -> tuple[Block, Diagram]:
+        """The block, and what it requires of its parents."""
+        diagrams = list(dict.fromkeys(diagram for diagram, _ in constraints))
+        if all(involved.issubset(variables) for _, involved in constraints):
+            return Block(variables, frozenset(), tuple(diagrams)), ONE
+        constraint, left_over = join(self.bench, diagrams)
+        # Conditioning on a hypothesis's instances would count against it, so those go out of view instead.
+        self.loose += [diagram for diagram in left_over if self.hypotheses.isdisjoint(support(diagram))]
+        self.bench.budget = 20 * BLOCK_BUDGET
+        total = self.bench.average(constraint, {variable: self.coins[variable] for variable in variables})
+        required = self.bench.rewrite(total, value=lambda value: ZERO if value == ZERO else ONE)
+        parents = support(constraint).difference(variables)
+        return Block(variables, parents, (constraint,), self.bench.power(total, -1)), required
+
+    def spell(self, form: Sentence, done: dict[Sentence, Diagram], sign: bool = True) -> Diagram:
+        """The diagram of a form over its leaves, or over whichever of its parts are in `done`."""
+        if form.op == "not":
+            return self.spell(form.args[0], done, not sign)
+        if form.op != "conjunction":
+            return self.literal(self.numbers[form], sign)
+        if form not in done:
+            done[form] = self.bench.product([self.spell(member, done) for member in form.args])
+        return done[form] if sign else self.bench.complement(done[form])
+
+    def literal(self, variable: int, sign: bool) -> Diagram:
+        return self.bench.decide(variable, ZERO, ONE) if sign else self.bench.decide(variable, ONE, ZERO)
+
+    def for_question(self) -> "Network":
+        """A copy to which a question can add variables, leaving this one as it is."""
+        other = copy(self)
+        other.names, other.numbers, other.coins = list(self.names), dict(self.numbers), list(self.coins)
+        other.blocks, other.bench = dict(self.blocks), Workbench(0)
+        return other
+
+    def event(self, form: Sentence) -> Diagram:
+        """A small diagram for any form, at the price of new variables if it is wide."""
+        positive = unsigned(form)
+        wide = positive not in self.numbers and len(leaves(positive)) > _NARROW
+        parts = [(self.define(unsigned(member)), member.op != "not") for member in positive.args] if wide else []
+        self.bench.budget = float("inf")  # what follows is narrow or a single path
+        if positive in self.numbers:
+            return self.literal(self.numbers[positive], positive is form)
+        if not wide:
+            return self.spell(form, {})
+        return self.spell(form, {positive: self.bench.product([self.literal(*part) for part in parts])})
+
+    def define(self, form: Sentence) -> int:
+        """The variable that stands for a form which is not a negation."""
+        if form not in self.numbers:
+            meaning = self.event(form)
+            variable = self.numbers[form] = len(self.names)
+            self.names.append(form)
+            self.coins.append(FAIR)
+            cases = {ZERO: self.literal(variable, False), ONE: self.literal(variable, True)}
+            constraint = self.bench.rewrite(meaning, value=cases.__getitem__)
+            self.blocks[variable] = Block((variable,), support(meaning), (constraint,), -FAIR[0])
+        return self.numbers[form]
+
+    def ancestry(self, variables: Iterable[int]) -> list[Block]:
+        """The blocks that these variables depend on, their own included."""
+        found = list(dict.fromkeys(self.blocks[variable] for variable in sorted(variables)))
+        seen = set(found)
+        for block in found:
+            for parent in sorted(block.parents):
+                if self.blocks[parent] not in seen:
+                    seen.add(self.blocks[parent])
+                    found.append(self.blocks[parent])
+        return found
+
+
+def join(bench: Workbench, constraints: list[Diagram]) -> tuple[Diagram, list[Diagram]]:
+    """The conjunction of as many constraints as the budget allows, and those left over."""
+    budget = BLOCK_BUDGET + 20 * len(constraints)
+    bench.budget = budget
+    try:
+        return bench.product(constraints), []
+    except TooLarge:
+        bench.budget = budget
+    joined: Diagram = ONE
+    ordered = sorted(constraints, key=lambda diagram: len(support(diagram)) > 1)  # facts, then the nearest
+    for count, constraint in enumerate(ordered):
+        try:
+            joined = bench.times(joined, constraint)
+        except TooLarge:
+            return joined, ordered[count:]
+    return joined, []
+
+
+def _components(
+    variables: list[int], constraints: list[tuple[Diagram, frozenset[int]]], together: tuple[int, ...]
+) -> list[tuple[tuple[int, ...], list[tuple[Diagram, frozenset[int]]]]]:
+    """The variables of one stage, split wherever no constraint ties them, each set with its constraints."""
+    home = {variable: [variable] for variable in variables}
+    inside = [[variable for variable in involved if variable in home] for _, involved in constraints]
+    for tied in [*inside, list(together)]:
+        for variable in tied[1:]:
+            small, large = sorted((home[tied[0]], home[variable]), key=len)
+            if small is not large:
+                large += small
+                home.update(dict.fromkeys(small, large))
+    sorted_in: dict[int, list[tuple[Diagram, frozenset[int]]]] = {home[variable][0]: [] for variable in variables}
+    for constraint, tied in zip(constraints, inside, strict=True):
+        sorted_in[home[tied[0]][0]].append(constraint)
+    return [(tuple(sorted(home[first])), own) for first, own in sorted_in.items()]

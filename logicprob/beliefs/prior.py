@@ -1,0 +1,83 @@
+"""The prior's settings, and the weight that they give to each leaf."""
+
+import tomllib
+from dataclasses import dataclass, fields
+from functools import cache
+from importlib.resources import files
+from math import exp, inf, log, log1p
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from logicprob.errors import LogicprobError
+from logicprob.logic.grounding import Grounding
+from logicprob.logic.identity import values_by_term
+from logicprob.logic.lemmas import claim
+from logicprob.syntax.complexity import shared_size
+from logicprob.syntax.script import read_text
+from logicprob.syntax.trees import Sentence
+
+BUILT_IN = ("default", "paper")
+
+
+@dataclass(frozen=True)
+class Prior:
+    """priors/default.toml explains each setting."""
+
+    objective: str
+    temper: float
+    identity_bits: float
+    entropy: float
+
+    def log_weight(self, complexity: int) -> float:
+        return -complexity * log(2) / self.temper
+
+
+def load_prior(name: str | PathLike[str]) -> Prior:
+    if isinstance(name, str) and name in BUILT_IN:
+        settings = _built_in(name)
+    elif isinstance(name, str | PathLike) and Path(name).is_file():
+        try:
+            settings = tomllib.loads(read_text(Path(name)))
+        except tomllib.TOMLDecodeError as error:
+            raise LogicprobError(f"{name} is not TOML: {error}") from None
+    else:
+        raise LogicprobError(f"prior must be {', '.join(BUILT_IN)} or the path of a TOML file, not {name!r}")
+    known = [setting.name for setting in fields(Prior)]
+    for key, value in settings.items():
+        if key not in known:
+            raise LogicprobError(f"{name}: unknown setting {key!r}; the settings are {', '.join(known)}")
+        if key == "objective" and value not in ("cases", "pairs"):
+            raise LogicprobError(f'{name}: objective must be "cases" or "pairs", not {value!r}')
+        if key != "objective" and (type(value) not in (int, float) or not 0 < value < inf):
+            raise LogicprobError(f"{name}: {key} must be a positive number, not {value!r}")
+    return Prior(**_built_in("default") | settings)
+
+
+@cache
+def _built_in(name: str) -> dict[str, Any]:
+    return tomllib.loads(files("logicprob.priors").joinpath(f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def log_odds(grounding: Grounding, prior: Prior) -> dict[Sentence, float]:
+    """The odds of each leaf where logic leaves it free. Those left out are even.
+
+    Ψ = Σ weight · log P over the cases is greatest where P is the weights, normalised. A case weighs the
+    product of its hypotheses' weights, so that maximum is each hypothesis adopted at odds of its weight.
+    """
+    odds = dict.fromkeys(grounding.aliases, -prior.identity_bits * log(2))
+    for hypothesis in grounding.hypotheses:
+        weight = prior.log_weight(shared_size(hypothesis))
+        odds[hypothesis] = weight if claim(hypothesis) is hypothesis else -weight
+    for values in values_by_term(grounding.atoms):
+        shares = [log_share(atom.args[1].name) for atom in values]
+        # Odds against "none of these", so that each value keeps its share however many are in view.
+        none = log1p(-sum(map(exp, shares)))
+        odds |= {atom: share - none for atom, share in zip(values, shares, strict=True)}
+    return odds
+
+
+def log_share(value: int) -> float:
+    """A numeral's share of one unit: 1/(d(d + 1)) goes to those of d digits, equally."""
+    digits = len(str(value))
+    return -log(digits * (digits + 1)) - log(10 if digits == 1 else 9 * 10 ** (digits - 1))

@@ -1,0 +1,184 @@
+"""Beliefs at level 1: which variables get rows, and how the observations reach the matrix."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import combinations
+from math import log
+from typing import NamedTuple
+
+import numpy as np
+
+from logicprob.beliefs import moments, update
+from logicprob.beliefs.diagrams import ONE, ZERO, Coin, Diagram, TooLarge, Workbench, coin, largest, support
+from logicprob.beliefs.evidence import Likelihood, without
+from logicprob.beliefs.network import Block, Network, join
+from logicprob.beliefs.tables import table
+from logicprob.errors import LimitExceeded
+from logicprob.solvers.linalg import one_thread
+from logicprob.solvers.problem import Array, Solver
+
+MAX_ROWS = 6000
+FEW = 10  # overlapping observations on so few rows are conditioned on as one, which has no order
+_PRIVATE_BUDGET = 20_000
+_BUDGET = 3_000_000
+_KEPT_BYTES = 300_000_000
+
+
+class State(NamedTuple):
+    joint: Array
+    rows: dict[int, int]  # by variable
+
+
+class _Lump(NamedTuple):
+    key: Hashable
+    diagram: Diagram
+    variables: frozenset[int]
+
+
+class Relaxation:
+    """Hypotheses, considered sentences, and whatever two observations or questions share, are rows.
+
+    A variable that only one of them depends on is summed out of that one's likelihood instead.
+    """
+
+    label = "level 1"
+
+    def __init__(
+        self, network: Network, evidence: list[Likelihood], start: State, solve: Solver, kept: dict[Hashable, State]
+    ) -> None:
+        """`start` holds the rows whose prior is given. `kept` saves matrices between questions."""
+        self.network, self.evidence, self.start, self.solve, self.kept = network, evidence, start, solve, kept
+        self.bench = Workbench(_BUDGET)
+
+    def marginal(self, variable: int) -> Coin:
+        answer = len(self.network.names)
+        agrees = self.bench.decide(variable, self.bench.decide(answer, ONE, ZERO), self.bench.decide(answer, ZERO, ONE))
+        blocks, lumps = self.arrange([], Likelihood("question", agrees))
+        # The question is a row before the last observation arrives, and so is updated by Bayes itself.
+        asking = [lump for lump in lumps if answer in lump.variables]
+        lumps = [lump for lump in lumps if answer not in lump.variables]
+        last = self.bench.product(lump.diagram for lump in asking + lumps[-1:])
+        with one_thread():
+            state = self.state(blocks, lumps[:-1])
+            last = self.relative(last, state)
+            sides = [self.bench.restrict(last, {answer: truth}) for truth in (False, True)]
+            false, true = np.maximum(moments.expectations(*state, sides)[:, 1], 1e-300)
+        return coin(log(true) - log(false))
+
+    def pairs(self, variables: Sequence[int]) -> list[list[Coin]]:
+        with one_thread():
+            joint, rows = self.state(*self.arrange(variables, None))
+            chosen = np.array([0] + [rows[variable] for variable in variables])
+            literals = (2 * chosen[:, None] + [0, 1]).ravel()
+            joint = update.definite(joint[np.ix_(literals, literals)])
+        both = np.clip(joint[3::2, 3::2], 0, 1)
+        with np.errstate(divide="ignore"):
+            return np.stack([np.log1p(-both), np.log(both)], axis=-1).tolist()  # type: ignore[no-any-return]
+
+    def arrange(self, wanted: Sequence[int], question: Likelihood | None) -> tuple[list[Block], list[_Lump]]:
+        """The blocks that get rows, and the likelihoods over those rows."""
+        network, answer = self.network, {len(self.network.names)}
+        events = self.evidence + ([] if question is None else [question])
+        needs = [network.ancestry(support(event.diagram) - answer) for event in events]
+        counts = Counter(block for blocks in needs for block in blocks)
+        shared = {block for block, count in counts.items() if count > 1}
+        shared.update(network.ancestry([*network.in_mind, *wanted]))
+        reduced: list[Likelihood] = []
+        for (key, diagram), blocks in zip(events, needs, strict=True):
+            private = [block for block in blocks if block not in shared]
+            try:
+                factors = without(Workbench(_PRIVATE_BUDGET), network, private, [diagram])
+            except TooLarge:
+                shared.update(private)
+                factors = [diagram]
+            reduced += [Likelihood((key, number), factor) for number, factor in enumerate(factors)]
+        blocks = [block for block in dict.fromkeys(network.blocks.values()) if block in shared]
+        if sum(len(block.variables) for block in blocks) > MAX_ROWS:
+            raise LimitExceeded(f"this needs more than {MAX_ROWS:,} rows; consider fewer related sentences")
+        left_over = [
+            Likelihood((block.variables, number), diagram)
+            for block in blocks
+            if not block.parents and block.variables[0] not in self.start.rows
+            for number, diagram in enumerate(join(Workbench(0), list(block.constraints))[1])
+        ]
+        return blocks, self.lump(left_over + reduced, answer)
+
+    def lump(self, likelihoods: list[Likelihood], ignored: set[int]) -> list[_Lump]:
+        lumps: list[_Lump] = []
+        for key, diagram in likelihoods:
+            variables = support(diagram)
+            touching = [lump for lump in lumps if not lump.variables.isdisjoint(variables)]
+            union = variables.union(*[lump.variables for lump in touching])
+            if touching and len(union - ignored) <= FEW:
+                lumps = [lump for lump in lumps if lump.variables.isdisjoint(variables)]
+                key = (*[lump.key for lump in touching], key)
+                diagram, variables = self.bench.product([diagram, *[lump.diagram for lump in touching]]), union
+            if variables:
+                lumps.append(_Lump(key, diagram, variables))
+        return lumps
+
+    def state(self, blocks: list[Block], lumps: list[_Lump]) -> State:
+        """The prior over these blocks, updated on each lump in turn."""
+        names = tuple(self.network.names[variable] for block in blocks for variable in block.variables)
+        variables = tuple(variable for block in blocks for variable in block.variables)
+        path = (names, variables, *[lump.key for lump in lumps])
+        known = next((count for count in range(len(lumps), -1, -1) if path[: 2 + count] in self.kept), None)
+        state = self.prior(blocks) if known is None else self.kept[path[: 2 + known]]
+        self.keep(path[: 2 + (known or 0)], state)
+        for count in range(known or 0, len(lumps)):
+            state = self.condition(state, lumps[count])
+            self.keep(path[: 3 + count], state)
+        return state
+
+    def keep(self, key: Hashable, state: State) -> None:
+        self.kept.pop(key, None)
+        self.kept[key] = state
+        while len(self.kept) > max(1, min(32, _KEPT_BYTES // state.joint.nbytes)):
+            del self.kept[next(iter(self.kept))]
+
+    def prior(self, blocks: list[Block]) -> State:
+        rows = dict(self.start.rows)
+        additions = [row for block in blocks if block.variables[0] not in rows for row in self.chances(block)]
+        return State(update.project(moments.extend(self.start.joint, rows, additions), self.solve), rows)
+
+    def chances(self, block: Block) -> list[tuple[int, Diagram, Diagram]]:
+        """For each variable, the chance that it is false and that it is true, given all before it."""
+        weight = block.constraints[0] if block.parents else join(Workbench(0), list(block.constraints))[0]
+        bench, found = Workbench(_BUDGET), []
+        for variable in reversed(block.variables):
+            sides = self.network.coins[variable]
+            earlier = bench.average(weight, {variable: sides})
+            share = bench.power(earlier, -1)
+            false, true = (
+                bench.times(bench.restrict(weight, {variable: truth}), bench.times(share, sides[truth]))
+                for truth in (False, True)
+            )
+            found.append((variable, false, true))
+            weight = earlier
+        return found[::-1]
+
+    def relative(self, diagram: Diagram, state: State) -> Diagram:
+        """A likelihood with the settled rows filled in, scaled so that its greatest value is 1."""
+        marginals = state.joint.diagonal().reshape(-1, 2)
+        open_rows = [(variable, marginals[state.rows[variable]]) for variable in support(diagram) & state.rows.keys()]
+        diagram = self.bench.restrict(diagram, {v: bool(sides[1]) for v, sides in open_rows if not sides.all()})
+        top = largest(diagram)
+        return ONE if top == ZERO else self.bench.times(diagram, -top)
+
+    def condition(self, state: State, lump: _Lump) -> State:
+        diagram = self.relative(lump.diagram, state)
+        if not support(diagram):
+            return state
+        column = moments.expectations(*state, [diagram])[0]
+        return State(update.condition(state.joint, column, _excluded(diagram, state), self.solve), state.rows)
+
+
+def _excluded(diagram: Diagram, state: State) -> Iterator[tuple[int, int]]:
+    """Pairs of literals that the likelihood rules out, if it is narrow enough to tabulate."""
+    variables = sorted(support(diagram))
+    if len(variables) <= FEW:
+        possible = table(diagram, variables) > ZERO
+        for i, j in combinations(range(len(variables)), 2) if not possible.all() else ():
+            others = tuple(axis for axis in range(len(variables)) if axis not in (i, j))
+            for a, b in np.argwhere(~possible.any(axis=others)):
+                yield 2 * state.rows[variables[i]] + a, 2 * state.rows[variables[j]] + b

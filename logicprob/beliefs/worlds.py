@@ -1,0 +1,40 @@
+"""The exact level (§2.3.1): one distribution over all the worlds in view, and plain conditioning."""
+
+from collections.abc import Sequence
+
+from logicprob.beliefs.counting import UNDETECTED
+from logicprob.beliefs.diagrams import ONE, ZERO, Coin, Decision, Diagram, Workbench, coin, support
+from logicprob.beliefs.evidence import Likelihood, without
+from logicprob.beliefs.network import Network
+from logicprob.errors import LimitExceeded
+
+
+class Worlds:
+    label = "exact"
+
+    def __init__(self, network: Network, evidence: list[Likelihood], budget: int) -> None:
+        """Each answer may take `budget` steps, or else raises `TooLarge`."""
+        self.network, self.budget = network, budget
+        self.evidence = [likelihood.diagram for likelihood in evidence]
+        self.observed = frozenset[int]().union(*map(support, self.evidence))
+
+    def marginal(self, variable: int) -> Coin:
+        return self.all_true([variable])
+
+    def pairs(self, variables: Sequence[int]) -> list[list[Coin]]:
+        lower = [[self.all_true([a, b]) for b in variables[: i + 1]] for i, a in enumerate(variables)]
+        return [[lower[max(i, j)][min(i, j)] for j in range(len(variables))] for i in range(len(variables))]
+
+    def all_true(self, variables: list[int]) -> Coin:
+        bench, answer = Workbench(self.budget), len(self.network.names)
+        agrees: Diagram = bench.decide(answer, ZERO, ONE)
+        for variable in sorted(set(variables), reverse=True):
+            agrees = bench.decide(variable, bench.decide(answer, ONE, ZERO), agrees)
+        blocks = self.network.ancestry(self.observed.union(variables))
+        weights = bench.product(without(bench, self.network, blocks, [*self.evidence, agrees]))
+        if weights == ZERO:
+            raise LimitExceeded(UNDETECTED)
+        if not isinstance(weights, Decision):
+            return coin(0)
+        assert isinstance(weights.low, float) and isinstance(weights.high, float)
+        return coin(weights.high - weights.low)

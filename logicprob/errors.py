@@ -1,0 +1,49 @@
+"""Everything that logicprob raises on purpose."""
+
+from collections.abc import Sequence
+from typing import Any
+
+_EXCERPT = 60  # characters shown on each side of a caret
+
+
+class LogicprobError(Exception):
+    """Base of every error that logicprob raises."""
+
+
+class ParseError(LogicprobError):
+    """Text that is not a sentence, or is very likely a slip. `line` and `column` count from 1."""
+
+    def __init__(self, reason: str, source: str, line: int, column: int) -> None:
+        super().__init__(reason, source, line, column)
+        self.reason, self.source, self.line, self.column = reason, source, line, column
+
+    @classmethod
+    def at(cls, text: str, offset: int, reason: str) -> "ParseError":
+        start = text.rfind("\n", 0, offset) + 1
+        source = text[start:].partition("\n")[0].rstrip("\r")
+        return cls(reason, source, text.count("\n", 0, offset) + 1, offset - start + 1)
+
+    def __str__(self) -> str:
+        start = max(0, self.column - 1 - _EXCERPT)
+        shown = "".join(c if c.isprintable() else " " for c in self.source[start : self.column + _EXCERPT])
+        caret = " " * (self.column - 1 - start) + "^"
+        return f"line {self.line}, column {self.column}: {self.reason}\n  {shown}\n  {caret}"
+
+
+class Contradiction(LogicprobError):
+    """A refused statement. `conflict` is a minimal list of sentences that cannot all hold."""
+
+    def __init__(self, message: str, conflict: Sequence[Any]) -> None:
+        super().__init__(message, conflict)
+        self.conflict = list(conflict)
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+class LimitExceeded(LogicprobError):
+    """The input is past a stated limit. The message names the limit and the way out."""
+
+
+class SolverError(LogicprobError):
+    """A convex solve did not converge, so there is no answer to give."""

@@ -1,0 +1,1 @@
+"""From sentences to what is proved, and to the constraints that beliefs must respect."""

@@ -1,0 +1,70 @@
+"""Building terms and atoms in their simplest form, with closed terms worked out where a theory allows."""
+
+from collections.abc import Mapping
+from math import log10
+
+from logicprob.syntax.canonical import FALSE, TRUE, conjoin, negate, to_form
+from logicprob.syntax.trees import MAX_DIGITS, NUMERAL_LIMIT, Node, Sentence, Term, apply, numeral
+
+Computed = frozenset[str]  # which of +, *, ^ and < have their usual meaning on numerals
+COMPUTABLE = frozenset("+*^<")
+
+
+def calculate(name: object, values: list[int], computed: Computed) -> int | None:
+    """The value of an operation on numerals, or None if it has no set meaning or is too large to write."""
+    if name == "S" and len(values) == 1:
+        result = values[0] + 1
+    elif name not in computed or len(values) != 2:
+        return None
+    else:
+        a, b = values
+        if name == "^" and a > 1 and b > MAX_DIGITS / log10(a):
+            return None
+        result = a + b if name == "+" else a * b if name == "*" else a**b if name == "^" else int(a < b)
+    return result if result < NUMERAL_LIMIT else None
+
+
+def build(node: Node, args: list[Term], computed: Computed) -> Node:
+    """The term, atom or equation `node` over other arguments."""
+    if node.op == "equals":
+        return equation(*args)
+    if computed and all(arg.op == "numeral" for arg in args):
+        value = calculate(node.name, [arg.name for arg in args], computed)
+        if value is not None and (node.op == "atom") == (node.name == "<"):
+            return numeral(value) if node.op == "apply" else TRUE if value else FALSE
+    return apply(node.name, *args) if node.op == "apply" else Sentence("atom", node.name, tuple(args))
+
+
+def equation(left: Term, right: Term) -> Sentence:
+    """One form for both ways round, with a numeral always on the right."""
+    if left is right:
+        return TRUE
+    if left.op == right.op == "numeral":
+        return FALSE
+    if (left.op == "numeral", left.digest) > (right.op == "numeral", right.digest):
+        left, right = right, left
+    return Sentence("equals", None, (left, right))
+
+
+def replace(form: Sentence, values: Mapping[Node, Node], computed: Computed) -> Sentence:
+    """Put values for terms or subsentences, and simplify. Quantified parts are left as they are."""
+    done = dict(values)
+
+    def visit(node: Node) -> Node:
+        result = done.get(node)
+        if result is not None:
+            return result
+        if not node.args or node.op == "forall":
+            return node
+        args: list = [visit(arg) for arg in node.args]  # type: ignore[type-arg]
+        if node.op == "not":
+            return negate(args[0])
+        done[node] = conjoin(args) if node.op == "conjunction" else build(node, args, computed)
+        return done[node]
+
+    return visit(form)  # type: ignore[return-value]
+
+
+def normalise(sentence: Sentence, computed: Computed) -> Sentence:
+    """The form that the rest of this layer works with."""
+    return to_form(sentence, lambda atom: replace(atom, {}, computed) if computed or atom.op == "equals" else atom)

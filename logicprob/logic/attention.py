@@ -1,0 +1,135 @@
+"""Attention: the ground atoms near a question, and the instances of rules that tie them together.
+
+Proof may look at far more. Beliefs look only at instances about the individuals that an atom in view is
+itself about, or whose atoms are all in view already, so that naming a stranger changes nothing.
+"""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import product
+
+from logicprob.logic.arithmetic import Computed, replace
+from logicprob.logic.clauses import Rule, is_witness, remembered, terms, unsigned, variables
+from logicprob.logic.constraints import Constraint, clause_leaves, late_patterns
+from logicprob.logic.identity import Rewrites, agreement
+from logicprob.logic.matching import Matcher
+from logicprob.syntax.canonical import FALSE, TRUE, negate
+from logicprob.syntax.trees import Node, Sentence, Term
+
+_MATCHES = (2000, 50)  # for one pattern of one rule, at ranks 0 and 1
+_FILLINGS = 64  # ways to give values to the variables that a match leaves free
+_FEW_TERMS = 4  # so few individuals can be taken in every combination
+MAX_CONSTRAINTS = 40_000
+_MAX_REWRITES = 1500
+_MAX_DERIVED = 80  # atoms brought into view by equations
+
+
+class Attention:
+    """`atoms` and `constraints` are the result, nearest first."""
+
+    def __init__(
+        self,
+        seeds: Iterable[Sentence],
+        rules: list[Rule],
+        certain: frozenset[Sentence],
+        folded: Iterable[tuple[Term, ...]],
+        computed: Computed,
+    ) -> None:
+        """Rules whose source is `certain` hold outright. Each `folded` island meets no other individual."""
+        self.certain, self.computed = certain, computed
+        self.atoms: dict[Sentence, None] = {}
+        self.constraints: list[Constraint] = []
+        self.unmet: deque[Sentence] = deque()
+        self.made: set[tuple[Rule, tuple[Term, ...]]] = set()
+        self.islands = {name: constants for constants in folded for name in constants}
+        self.matcher: Matcher[tuple[Rule, Sentence | None]] = Matcher(len(_MATCHES) - 1)
+        for rule in rules:
+            for patterns in _triggers(rule):
+                self.matcher.watch(patterns, (rule, patterns[0] if len(patterns) == 1 else None), _MATCHES)
+        self.shared = {term for rule in rules for member in rule.clause for term in terms(member)}
+        self.notice(seeds, 0)
+        self.named = [term for term in self.matcher.rank if term not in self.islands]
+        self.spread()
+
+    def notice(self, atoms: Iterable[Sentence], rank: int) -> None:
+        for atom in atoms:
+            if atom not in self.atoms:
+                self.atoms[atom] = None
+                self.matcher.meet_terms(atom, rank)
+                self.matcher.meet(atom)
+                if atom.op == "equals":
+                    self.matcher.meet(Sentence("equals", None, atom.args[::-1]))
+                self.unmet.append(atom)
+
+    def spread(self) -> None:
+        rewrites, rewritten, derived = Rewrites(self.computed), 0, 0
+        while len(self.constraints) < MAX_CONSTRAINTS:
+            for (rule, pattern), binding, rank in self.matcher.matches():
+                for values in self.fillings(rule, pattern, binding):
+                    self.instantiate(rule, values, rank)
+            if not self.unmet or not any(atom.op == "equals" for atom in self.atoms):
+                return
+            while self.unmet and rewritten < _MAX_REWRITES:
+                for equation, before, after in rewrites.meet(self.unmet.popleft()):
+                    new = after not in self.atoms and after not in (TRUE, FALSE)
+                    if not new or derived < _MAX_DERIVED:
+                        derived += new
+                        rewritten += 1
+                        self.notice([after] * new, 1)
+                        self.constraints += agreement(equation, before, after)
+            self.unmet.clear()
+
+    def fillings(self, rule: Rule, pattern: Sentence | None, binding: dict[Term, Term]) -> Iterator[tuple[Term, ...]]:
+        own = list(dict.fromkeys(binding[arg] for arg in pattern.args)) if pattern is not None else []
+        free = sum(name not in binding for name in rule.variables)
+        if free and len(self.named) <= _FEW_TERMS and len(self.named) ** len(rule.variables) <= _FILLINGS:
+            own += [term for term in self.named if term not in own]
+        if len(own) ** free <= _FILLINGS:
+            yield from product(*[[binding[name]] if name in binding else own for name in rule.variables])
+
+    def instantiate(self, rule: Rule, values: tuple[Term, ...], rank: int) -> None:
+        if (rule, values) in self.made or len(self.constraints) >= MAX_CONSTRAINTS or self.mixes(values):
+            return
+        self.made.add((rule, values))
+        clause = tuple([member for member in rule.instance(values, self.computed) if member is not FALSE])
+        if TRUE in clause or any(negate(member) in clause for member in clause):
+            return
+        every = clause_leaves(clause)
+        if any(atom.op == "equals" and not all(map(self.is_familiar, atom.args)) for atom in every):
+            return  # equations between new terms breed without end; probing finds what they prove
+        binding: dict[Node, Node] = dict(zip(rule.variables, values, strict=True))
+        giving_way = {replace(pattern, binding, self.computed) for pattern in late_patterns(rule)}
+        early = tuple([atom for atom in every if atom not in giving_way])
+        late = tuple([atom for atom in every if atom in giving_way])
+        if rule.source not in self.certain:
+            clause, early = (negate(rule.source), *clause), (unsigned(rule.source), *early)
+        self.constraints.append(Constraint(clause, early, late))
+        self.notice(every, rank + 1)
+
+    def is_familiar(self, term: Term) -> bool:
+        return not term.args or self.matcher.rank.get(term) == 0
+
+    def mixes(self, values: tuple[Term, ...]) -> bool:
+        if not self.islands:
+            return False
+        names = {name for value in values for name in terms(value) if not name.args and name not in self.shared}
+        return len({self.islands.get(name) for name in names}) > 1
+
+
+@remembered
+def _triggers(rule: Rule) -> list[tuple[Sentence, ...]]:
+    """Each leaf alone, and then all the named ones together if none has every variable."""
+    every = [leaf for leaf in clause_leaves(rule.clause) if variables(leaf) or not rule.variables]
+    if any(is_witness(term) and not term.args for leaf in every for term in terms(leaf)):
+        return []  # a lone witness is nobody in view
+    named = tuple(leaf for leaf in every if not any(map(is_witness, terms(leaf))))
+    joined = len(named) > 1 and all(len(variables(leaf)) < len(rule.variables) for leaf in named)
+    return [(leaf,) for leaf in every] + [named] * joined
+
+
+def is_shallow(rule: Rule) -> bool:
+    """Whether the rule speaks of one individual at a time, so that attention misses none of its force."""
+    return len(rule.variables) <= 1 and all(
+        leaf.op == "atom" and leaf.depth == 1 and any(arg.op == "variable" or is_witness(arg) for arg in leaf.args)
+        for leaf in clause_leaves(rule.clause)
+    )

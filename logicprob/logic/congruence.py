@@ -1,0 +1,110 @@
+"""Equality: what follows from a set of equations, and from which of them."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
+
+from logicprob.logic.arithmetic import Computed, calculate
+from logicprob.syntax.trees import Node, Sentence, Term, numeral
+
+Pairs = list[tuple[Term, Term]]
+Reason = Sentence | Pairs  # an equation, or other equalities
+
+
+class Closure:
+    """Classes of equal terms. A class with a numeral in it is led by that numeral."""
+
+    def __init__(self, equations: Iterable[Sentence], uses: dict[Term, list[Term]], computed: Computed) -> None:
+        """`uses` gives the known terms that have each term as an argument."""
+        self.computed = computed
+        self.leaders: dict[Term, Term] = {}
+        self.members: dict[Term, list[Term]] = {}
+        self.links: defaultdict[Term, list[tuple[Term, Reason]]] = defaultdict(list)
+        self.clashes: list[list[Sentence]] = []  # equations that would make two numerals equal
+        signatures: dict[tuple[object, ...], Term] = {}
+        pending: deque[tuple[Term, Term, Reason]] = deque((eq.args[0], eq.args[1], eq) for eq in equations)
+        while pending:
+            moved = self.merge(*pending.popleft())
+            for user in [user for term in moved for user in uses.get(term, ())]:
+                leaders = tuple([self.leader(arg) for arg in user.args])
+                plain = Term("apply", user.name, leaders)
+                twin = signatures.setdefault((user.name, leaders), plain if plain in uses else user)
+                if twin is not user:
+                    pending.append((user, twin, list(zip(user.args, twin.args, strict=True))))
+                if (value := self.value(user)) is not None:
+                    pending.append((user, numeral(value), list(zip(user.args, leaders, strict=True))))
+
+    def leader(self, term: Term) -> Term:
+        return self.leaders.get(term, term)
+
+    def value(self, node: Node) -> int | None:
+        leaders = [self.leader(arg) for arg in node.args]
+        if any(leader.op != "numeral" for leader in leaders) or (node.op == "atom") != (node.name == "<"):
+            return None
+        return calculate(node.name, [leader.name for leader in leaders], self.computed)
+
+    def merge(self, left: Term, right: Term, reason: Reason) -> list[Term]:
+        """Join two classes, and return the terms whose leader changed."""
+        old, new = sorted((self.leader(left), self.leader(right)), key=self.seniority)
+        if old is new:
+            return []
+        if old.op == "numeral":
+            ends = [(left, self.leader(left)), (right, self.leader(right))]
+            self.clashes.append(self.explain([reason, ends]))
+            return []
+        self.links[left].append((right, reason))
+        self.links[right].append((left, reason))
+        moved = self.members.pop(old, [old])
+        self.members.setdefault(new, [new]).extend(moved)
+        self.leaders.update(dict.fromkeys(moved, new))
+        return moved
+
+    @staticmethod
+    def seniority(leader: Term) -> tuple[bool, int, int]:
+        """The simplest term leads, whatever the order of merging, so that instances are made from it."""
+        return leader.op == "numeral", -leader.depth, leader.digest
+
+    def explain(self, reasons: list[Reason]) -> list[Sentence]:
+        """The equations behind these reasons."""
+        used: dict[Sentence, None] = {}
+        seen = set()
+        while reasons:
+            reason = reasons.pop()
+            if isinstance(reason, Sentence):
+                used[reason] = None
+                continue
+            for pair in reason:
+                if pair not in seen:
+                    seen.add(pair)
+                    reasons += self.path(*pair)
+        return list(used)
+
+    def path(self, start: Term, goal: Term) -> list[Reason]:
+        came_from: dict[Term, tuple[Term, Reason]] = {start: (start, [])}
+        stack = [start]
+        while goal not in came_from:
+            term = stack.pop()
+            for other, reason in self.links[term]:
+                if other not in came_from:
+                    came_from[other] = term, reason
+                    stack.append(other)
+        reasons = []
+        while goal is not start:
+            goal, reason = came_from[goal]
+            reasons.append(reason)
+        return reasons
+
+    def violations(self, truth: dict[Sentence, bool]) -> Iterator[list[Sentence]]:
+        """Sets of atoms and equations that cannot all have the truth values given to them."""
+        yield from self.clashes
+        first: dict[tuple[object, ...], Sentence] = {}
+        for atom, true in truth.items():
+            leaders = [self.leader(arg) for arg in atom.args]
+            if atom.op == "equals":
+                if not true and leaders[0] is leaders[1]:
+                    yield [atom, *self.explain([[(atom.args[0], atom.args[1])]])]
+                continue
+            twin = first.setdefault((atom.name, *leaders), atom)
+            if truth[twin] != true:
+                yield [atom, twin, *self.explain([list(zip(atom.args, twin.args, strict=True))])]
+            elif atom.name in self.computed and self.value(atom) not in (None, true):
+                yield [atom, *self.explain([list(zip(atom.args, leaders, strict=True))])]

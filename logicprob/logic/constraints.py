@@ -1,0 +1,51 @@
+"""Ground clauses for beliefs to respect, each saying which of its leaves must give way to the others.
+
+`Dog(rex) -> Barks(rex)` is a fact about barking, and should not make Rex less likely to be a dog. So
+`Dog(rex)` is decided *early*, freely, and `Barks(rex)` *late*, to fit.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from logicprob.logic.clauses import Clause, Rule, leaves, remembered, signed_leaves, variables
+from logicprob.syntax.trees import Sentence
+
+
+class Constraint(NamedTuple):
+    """The `late` leaves are decided together, after all the `early` ones."""
+
+    clause: Clause
+    early: tuple[Sentence, ...] = ()
+    late: tuple[Sentence, ...] = ()
+
+
+def clause_leaves(clause: Iterable[Sentence]) -> tuple[Sentence, ...]:
+    return tuple(dict.fromkeys([leaf for member in clause for leaf in leaves(member)]))
+
+
+def _consequents(clause: Clause, among: Iterable[Sentence]) -> tuple[Sentence, ...]:
+    """Those that the clause can make true; or all of them, if it only forbids."""
+    positive = {leaf for member in clause for leaf, sign in signed_leaves(member) if sign}
+    candidates = tuple(among)
+    return tuple(leaf for leaf in candidates if leaf in positive) or candidates
+
+
+@remembered
+def stated(clause: Clause) -> Constraint:
+    """A ground clause, with its antecedents early."""
+    every = clause_leaves(clause)
+    late = _consequents(clause, every)
+    return Constraint(clause, tuple(leaf for leaf in every if leaf not in late), late)
+
+
+@remembered
+def late_patterns(rule: Rule) -> tuple[Sentence, ...]:
+    """The leaves that give way in each instance of a rule.
+
+    Those with the most variables do, or else each stranger `y` in `Parent(x, y) -> Adult(x)` would be one
+    more reason to think `x` an adult. Who is the same as whom gives way last of all.
+    """
+    every = clause_leaves(rule.clause)
+    plain = [leaf for leaf in every if leaf.op != "equals" or leaf.depth > 1] or list(every)
+    widest = [leaf for leaf in plain if not any(variables(leaf) < variables(other) for other in plain)]
+    return _consequents(rule.clause, widest)

@@ -1,0 +1,80 @@
+"""From the statements in scope to the leaves that beliefs are about, and the constraints between them."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from logicprob.logic.arithmetic import Computed
+from logicprob.logic.attention import Attention, is_shallow
+from logicprob.logic.clauses import clauses, quantified_literals, rules, unsigned
+from logicprob.logic.constraints import Constraint, clause_leaves, stated
+from logicprob.logic.groups import Scope
+from logicprob.logic.identity import alias_constraints, aliases, one_value_each
+from logicprob.logic.lemmas import as_constraints, find_conflicts
+from logicprob.syntax.canonical import negate
+from logicprob.syntax.trees import Sentence, Term
+
+
+class Situation(NamedTuple):
+    """All that a prior depends on. Questions that share one can share the prior."""
+
+    theory: tuple[Sentence, ...]
+    assumed: tuple[Sentence, ...]
+    considered: tuple[Sentence, ...]
+    hypotheses: tuple[Sentence, ...]
+    atoms: tuple[Sentence, ...]  # those that the question and the observations add
+    folded: tuple[tuple[Term, ...], ...]
+    observed: tuple[Sentence, ...] | None  # literals to probe with, or None if attention misses nothing
+    computed: Computed
+
+
+@dataclass(frozen=True)
+class Grounding:
+    hypotheses: tuple[Sentence, ...]
+    atoms: list[Sentence]
+    aliases: list[Sentence]
+    constraints: list[Constraint]
+
+
+def situation(scope: Scope, asked: list[Sentence], observed: tuple[Sentence, ...], computed: Computed) -> Situation:
+    theory, assumed, considered = scope.forms("theory"), scope.forms("assume"), scope.forms("consider")
+    standing = clause_leaves(assumed + considered)
+    mentioned = clause_leaves([*asked, *observed])
+    certain = {unsigned(form) for form in theory + assumed}
+    universals = {leaf for leaf in standing + mentioned if leaf.op == "forall"}
+    hypotheses = tuple(sorted(universals - certain, key=lambda leaf: leaf.digest))
+    known = set(standing)
+    atoms = tuple(leaf for leaf in mentioned if leaf.op != "forall" and leaf not in known)
+    deep = (
+        bool(theory)
+        or any(leaf.op == "equals" for leaf in standing + mentioned)
+        or not all(is_shallow(rule) for leaf in universals for rule in rules(leaf, computed))
+    )
+    literals = tuple(form for form in observed if unsigned(form).op != "conjunction") if deep else None
+    folded = tuple(fold.constants for fold in scope.folds)
+    return Situation(theory, assumed, considered, hypotheses, atoms, folded, literals, computed)
+
+
+def ground(situation: Situation) -> Grounding:
+    theory, assumed, considered, hypotheses, new_atoms, folded, observed, computed = situation
+    # Axioms of a theory work through probing alone: their instances run on without end.
+    constraints = [stated(clause) for form in assumed for clause in clauses(form)]
+    constraints += [Constraint((form,)) for form in theory]
+    seeds = new_atoms + tuple(leaf for leaf in clause_leaves(considered + assumed) if leaf.op != "forall")
+    sources = [source for form in assumed for source in quantified_literals(form)]
+    sources += [side for leaf in hypotheses for side in (leaf, negate(leaf))]
+    in_force = [rule for source in dict.fromkeys(sources) for rule in rules(source, computed)]
+    attention = Attention(seeds, in_force, frozenset(assumed), folded, computed)
+    atoms = list(attention.atoms)
+    names = aliases(atoms)
+    constraints += one_value_each(atoms)
+    constraints += attention.constraints
+    constraints += [c for alias, equations in names.items() for c in alias_constraints(alias, equations)]
+    if hypotheses or observed is not None:
+        general = theory + assumed
+        probed = () if observed is None else seeds
+        usable = {*hypotheses, *probed}
+        seen = tuple(literal for literal in observed or () if unsigned(literal) in usable)
+        conflicts = find_conflicts(general, hypotheses, probed, seen, computed)
+        known = {frozenset(map(negate, constraint.clause)) for constraint in constraints}
+        constraints += as_constraints([c for c in conflicts if frozenset(c) not in known], hypotheses)
+    return Grounding(hypotheses, atoms, list(names), constraints)

@@ -1,0 +1,161 @@
+"""Statements sorted into independent groups, and the part of them that one question needs."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from logicprob.logic.clauses import Symbol, leaves, signed_leaves, symbol
+from logicprob.logic.islands import Fold, Islands
+from logicprob.logic.statements import Kind, Part, Statement, may_bound_domain, vocabulary
+from logicprob.syntax.canonical import conjuncts, negate
+from logicprob.syntax.trees import Sentence, Term, walk
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What bears on a question. `background` can matter only by limiting how many individuals there are."""
+
+    parts: list[Part]
+    folds: list[Fold]
+    background: list[Part]
+
+    def forms(self, *kinds: Kind) -> tuple[Sentence, ...]:
+        return tuple(dict.fromkeys(part.form for part in self.parts if part.statement.kind in kinds))
+
+    def facts(self) -> list[Part]:
+        return [part for part in self.parts + self.background if part.statement.kind != "consider"]
+
+
+@dataclass(eq=False)
+class _Group:
+    keys: list[Hashable] = field(default_factory=list)
+    plain: list[Part] = field(default_factory=list)
+    general: list[Part] = field(default_factory=list)  # with whatever is considered, which is never folded
+    reaches: bool = False  # some part bears on atoms that it does not mention
+
+
+class Groups:
+    """Two parts are in one group if they share a predicate, a function, or a constant in some equation.
+
+    Other constants tie nothing: without equality, what `Tall` says of someone is no news about `Rich`.
+    """
+
+    def __init__(self) -> None:
+        self.count = 0
+        self.groups: dict[Hashable, _Group] = {}
+        self.bounding: list[Hashable] = []
+        self.by_atom: defaultdict[Sentence, list[Part]] = defaultdict(list)
+        self.by_constant: defaultdict[Term, dict[Symbol, None]] = defaultdict(dict)
+        self.signs: set[tuple[Symbol, bool]] = set()
+        self.folded: dict[tuple[tuple[_Group, ...], frozenset[Term]], tuple[Islands, list[int]]] = {}
+
+    def add(self, statement: Statement) -> None:
+        considered = statement.kind == "consider"
+        for form in [statement.form] if considered else conjuncts(statement.form):
+            self.count += 1
+            part, words = Part(self.count, form, statement), vocabulary(form)
+            keys = self.keys(form) or [None]
+            group = self.unite(keys)
+            (group.general if words.general or considered else group.plain).append(part)
+            group.reaches |= words.general
+            if statement.kind != "theory" and not considered and may_bound_domain(form):
+                self.bounding.append(keys[0])
+            for leaf in leaves(form):
+                self.by_atom[leaf].append(part)
+            for name in words.constants if words.symbols else ():
+                self.by_constant[name][words.symbols[0]] = None
+            if not considered:
+                self.signs.update(_signs(form))
+
+    def keys(self, form: Sentence) -> list[Hashable]:
+        symbols, constants, equates, _ = vocabulary(form)
+        if equates:
+            return [*symbols, *constants, *(key for name in constants for key in self.by_constant.get(name, ()))]
+        return [*symbols, *(name for name in constants if name in self.groups)]
+
+    def find(self, keys: Iterable[Hashable]) -> list[_Group]:
+        return list(dict.fromkeys(self.groups[key] for key in keys if key in self.groups))
+
+    def unite(self, keys: list[Hashable]) -> _Group:
+        found = self.find(keys)
+        group = max(found, key=lambda other: len(other.keys) + len(other.plain), default=_Group())
+        for other in found:
+            if other is not group:
+                group.plain += other.plain
+                group.general += other.general
+                group.reaches |= other.reaches
+                keys = keys + other.keys
+        for key in keys:
+            if self.groups.get(key) is not group:
+                self.groups[key] = group
+                group.keys.append(key)
+        return group
+
+    def scope(self, forms: Sequence[Sentence]) -> Scope:
+        groups = self.find(key for form in forms for key in self.keys(form) or [None])
+        if any(group.reaches for group in groups) or any(vocabulary(form).general for form in forms):
+            parts, folds = self.fold(groups, forms)
+        else:
+            parts, folds = self.linked_by_atoms(forms), []
+        bounding = self.find(self.bounding)
+        asks_size = any(may_bound_domain(form) or may_bound_domain(negate(form)) for form in forms)
+        if asks_size or not set(bounding).isdisjoint(groups):
+            bounding = self.find(self.groups)
+        elif bounding:
+            bounding += groups
+        inside = {part.number for part in parts}
+        rest = [part for group in bounding for part in group.general + group.plain if part.number not in inside]
+        return Scope(sorted(parts), folds, sorted(rest))
+
+    def linked_by_atoms(self, forms: Sequence[Sentence]) -> list[Part]:
+        """With no rule or equation about, parts bear on one another only through the very same atom."""
+        atoms = list(dict.fromkeys(leaf for form in forms for leaf in leaves(form)))
+        seen = set(atoms)
+        parts: dict[int, Part] = {}
+        for atom in atoms:
+            for part in self.by_atom.get(atom, ()):
+                if part.number not in parts:
+                    parts[part.number] = part
+                    atoms += [leaf for leaf in leaves(part.form) if leaf not in seen]
+                    seen.update(leaves(part.form))
+        return list(parts.values())
+
+    def fold(self, groups: list[_Group], forms: Sequence[Sentence]) -> tuple[list[Part], list[Fold]]:
+        general = [part for group in groups for part in group.general]
+        singling = [part.form for part in general] + [form for form in forms if vocabulary(form).general]
+        key = tuple(groups), frozenset(name for form in singling for name in vocabulary(form).constants)
+        # Only the facts that are new since the last such question need sorting into islands.
+        islands, counts = self.folded.pop(key, None) or (Islands(key[1]), [0] * len(groups))
+        news = sorted(part for group, count in zip(groups, counts, strict=True) for part in group.plain[count:])
+        if news and any(counts) and news[0].number < islands.latest:  # groups have merged
+            return self.fold(groups, forms)
+        for part in news:
+            islands.add(part)
+        self.folded[key] = islands, [len(group.plain) for group in groups]
+        if len(self.folded) > 8:
+            del self.folded[next(iter(self.folded))]
+        plain, folds = islands.fold(name for form in forms for name in vocabulary(form).constants)
+        return general + plain, folds
+
+    def is_harmless(self, form: Sentence) -> bool:
+        """Whether the form is true once predicates that nothing denies are true, and the like for false.
+
+        Such a form cannot contradict what is known, so adding it needs no proof search.
+        """
+        own = set(_signs(form))
+        truth: dict[Sentence, bool | None] = {}
+        for node in walk([form], lambda node: node.op not in ("atom", "equals")):
+            if node.op == "atom" and node.name != "<":
+                signs = [s for s in (True, False) if (key := (symbol(node), s)) in own or key in self.signs]
+                truth[node] = signs[0] if len(signs) == 1 else None
+            elif node.op in ("atom", "equals"):
+                truth[node] = None
+            else:
+                values = [truth[arg] for arg in node.args]
+                value = False if False in values else None if None in values else True
+                truth[node] = not value if node.op == "not" and value is not None else value
+        return truth[form] is True
+
+
+def _signs(form: Sentence) -> list[tuple[Symbol, bool]]:
+    return [(symbol(leaf), sign) for leaf, sign in signed_leaves(form, through_quantifiers=True)]

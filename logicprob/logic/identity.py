@@ -1,0 +1,91 @@
+"""Equality as ground constraints between the atoms in view."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from logicprob.logic.arithmetic import Computed, replace
+from logicprob.logic.clauses import either, terms, unsigned
+from logicprob.logic.constraints import Constraint
+from logicprob.syntax.canonical import FALSE, TRUE, negate
+from logicprob.syntax.trees import Sentence, Term
+
+
+def is_value(leaf: Sentence) -> bool:
+    """Whether it says that a term is a certain numeral."""
+    return leaf.op == "equals" and leaf.args[1].op == "numeral"
+
+
+class Rewrites:
+    """Pairs each equation with each atom that it can rewrite, as they come into view."""
+
+    def __init__(self, computed: Computed) -> None:
+        self.computed = computed
+        self.containing: defaultdict[Term, list[Sentence]] = defaultdict(list)
+        self.replacing: defaultdict[Term, list[tuple[Sentence, Term]]] = defaultdict(list)
+
+    def meet(self, atom: Sentence) -> Iterator[tuple[Sentence, Sentence, Sentence]]:
+        """Triples (equation, before, after): if the equation holds, the other two agree."""
+        found = [(eq, atom, term, new) for term in terms(atom) for eq, new in self.replacing.get(term, ())]
+        if atom.op == "equals":
+            for old, new in (atom.args, atom.args[::-1]):
+                if old.op != "numeral" and new.depth <= old.depth:  # never towards a longer term
+                    found += [(atom, other, old, new) for other in self.containing[old]]
+                    self.replacing[old].append((atom, new))
+        for term in terms(atom):
+            self.containing[term].append(atom)
+        for equation, before, old, new in found:
+            if not (is_value(equation) and is_value(before) and before.args[0] is old):  # see `one_value_each`
+                yield equation, before, replace(before, {old: new}, self.computed)
+
+
+def agreement(equation: Sentence, before: Sentence, after: Sentence) -> list[Constraint]:
+    involved = tuple(leaf for leaf in (equation, before, after) if unsigned(leaf) is not TRUE)
+    transitive = before.op == "equals" and not set(before.args).isdisjoint(equation.args)
+    # Two dice fall as they will, and only then is it settled whether they match.
+    early = tuple(filter(is_value, involved)) if transitive else (equation,)
+    late = tuple(leaf for leaf in involved if leaf not in early)
+    both_ways = [(~equation, ~before, after), (~equation, before, negate(after))]
+    return [Constraint(tuple(m for m in c if m is not FALSE), early, late) for c in both_ways if TRUE not in c]
+
+
+def values_by_term(atoms: Iterable[Sentence]) -> list[list[Sentence]]:
+    values: defaultdict[Term, list[Sentence]] = defaultdict(list)
+    for atom in filter(is_value, atoms):
+        values[atom.args[0]].append(atom)
+    return list(values.values())
+
+
+def one_value_each(atoms: Iterable[Sentence]) -> Iterator[Constraint]:
+    for values in values_by_term(atoms):
+        yield from _at_most_one(sorted(values, key=lambda atom: atom.args[1].name))
+
+
+def _at_most_one(atoms: list[Sentence]) -> Iterator[Constraint]:
+    """By halves, which takes n log n literals where pairs would take n²."""
+    if len(atoms) > 1:
+        left, right = atoms[: len(atoms) // 2], atoms[len(atoms) // 2 :]
+        yield Constraint((negate(either(*left)), negate(either(*right))), (), tuple(atoms))
+        yield from _at_most_one(left)
+        yield from _at_most_one(right)
+
+
+def aliases(atoms: Iterable[Sentence]) -> dict[Sentence, list[Sentence]]:
+    """For each term, a leaf for "it is another name for a simpler term", with the equations that say so.
+
+    The prior charges for each such leaf, not for each equation: three names for one thing are two
+    coincidences, not three. Where one equation is all there is, it is its own leaf.
+    """
+    equations: defaultdict[Term, list[Sentence]] = defaultdict(list)
+    for atom in atoms:
+        if atom.op == "equals" and not is_value(atom):
+            equations[max(atom.args, key=lambda term: (term.depth, term.digest))].append(atom)
+    return {
+        same[0] if len(same) == 1 else Sentence("atom", ("alias", term.digest), (term,)): same
+        for term, same in equations.items()
+    }
+
+
+def alias_constraints(alias: Sentence, equations: list[Sentence]) -> list[Constraint]:
+    late = (alias, *equations)
+    clauses = [(~alias, *equations), *((alias, ~equation) for equation in equations)]
+    return [Constraint(clause, (), late) for clause in clauses] if len(equations) > 1 else []

@@ -1,0 +1,129 @@
+"""The instances of rules that a proof could need, within a bound on rank (§2.3.2).
+
+Picture every atom as false until some clause offers to make it true. A rule then holds of itself except
+where all its negative atoms are on offer, so only those instances are made.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from logicprob.logic.arithmetic import Computed
+from logicprob.logic.clauses import (
+    Clause,
+    Rule,
+    Symbol,
+    is_witness,
+    remembered,
+    signed_leaves,
+    symbol,
+    terms,
+    unsigned,
+    variables,
+)
+from logicprob.logic.matching import Matcher
+from logicprob.syntax.canonical import TRUE, negate
+from logicprob.syntax.trees import Node, Sentence, Term, apply, numeral, walk
+
+# Matches allowed to one rule at ranks 0, 1, 2 and 3.
+_BY_ATOMS = (50_000, 1500, 300, 30)
+_BY_TERMS = (1500, 1500, 300, 30)
+_BLIND = (100, 0, 0, 0)
+MAX_INSTANCES = 100_000
+_SMALL_NUMERALS = 30  # are tried as values even if nobody mentions them
+
+
+class Instances:
+    def __init__(self, rules: list[Rule], computed: Computed) -> None:
+        self.computed = computed
+        self.rules = rules
+        self.matcher: Matcher[Rule] = Matcher(len(_BY_ATOMS) - 1)
+        self.made: set[tuple[Rule, tuple[Term, ...]]] = set()
+        self.largest = -1
+        # A predicate that no rule denies is better pictured as true, so that only denials call for instances.
+        self.denied = {name for rule in rules if rule.variables for name in _denied(rule)}
+        for rule in rules:
+            if rule.variables:
+                for patterns, quotas in _triggers(rule, self.guards(rule), computed):
+                    self.matcher.watch(patterns, rule, quotas)
+
+    def guards(self, rule: Rule) -> tuple[Sentence, ...]:
+        """The atoms that must be on offer before an instance can matter."""
+        literals = [member for member in rule.clause if unsigned(member).op == "atom"]
+        return tuple(
+            unsigned(literal)
+            for literal in literals
+            if (literal.op == "not") == (symbol(unsigned(literal)) in self.denied)
+            and not (self.computed and any(node.name in self.computed for node in walk([literal])))
+        )
+
+    def offer(self, forms: Iterable[Sentence], rank: int = 0) -> None:
+        """Take note of forms that may be true."""
+        for form in forms:
+            for leaf, sign in signed_leaves(form):
+                if leaf.op != "forall":
+                    self.matcher.meet_terms(leaf, rank)
+                if leaf.op == "atom" and sign == (symbol(leaf) in self.denied):
+                    self.matcher.meet(leaf)
+
+    def start(self) -> Iterator[Clause]:
+        """The first instances, once every sentence has been offered."""
+        matcher = self.matcher
+        for rule in self.rules:
+            for term in _closed_terms(rule):
+                matcher.meet_terms(term, 0)
+        self.largest = max((term.name for term in matcher.rank if term.op == "numeral"), default=-1)
+        if any(term.name == "S" or term.name in self.computed for rule in self.rules for term in walk(rule.clause)):
+            for value in range(min(self.largest, _SMALL_NUMERALS) + 1):
+                matcher.meet_terms(numeral(value), 0)
+        if not matcher.rank:
+            matcher.meet_terms(apply(("anyone",)), 0)  # there is always somebody
+        for rule in self.rules:
+            if not rule.variables:
+                self.offer(rule.clause)
+                yield (negate(rule.source), *rule.clause)
+        yield from self.more()
+
+    def more(self) -> Iterator[Clause]:
+        for rule, binding, rank in islice(self.matcher.matches(), 4 * MAX_INSTANCES):
+            values = tuple([binding[name] for name in rule.variables])
+            if (rule, values) in self.made:
+                continue
+            if len(self.made) >= MAX_INSTANCES:
+                return
+            self.made.add((rule, values))
+            clause = rule.instance(values, self.computed)
+            if TRUE not in clause:
+                if self.largest > 0:  # counting up to a mentioned numeral invents nothing
+                    for term in walk(clause):
+                        if term.op == "numeral" and term.name <= self.largest:
+                            self.matcher.meet_terms(term, 0)
+                self.offer(clause, rank + 1)
+                yield (negate(rule.source), *clause)
+
+
+@remembered
+def _denied(rule: Rule) -> list[Symbol]:
+    return [symbol(leaf) for member in rule.clause for leaf, sign in signed_leaves(member) if not sign]
+
+
+@remembered
+def _closed_terms(rule: Rule) -> list[Term]:
+    return [term for member in rule.clause for term in terms(member) if not variables(term)]
+
+
+@remembered
+def _triggers(
+    rule: Rule, guards: tuple[Sentence, ...], computed: Computed
+) -> list[tuple[tuple[Node, ...], tuple[int, ...]]]:
+    """Sets of patterns that give every variable a value: the guards, then known terms, then anything."""
+    unbound = [name for name in rule.variables if all(name not in variables(guard) for guard in guards)]
+    functions = [
+        term
+        for term in walk(rule.clause, lambda node: not isinstance(node, Term) or is_witness(node))
+        if term.op == "apply" and not is_witness(term) and variables(term)
+    ]
+    useful = [term for term in functions if not variables(term).isdisjoint(unbound)]
+    if not useful:
+        return [((*guards, *unbound), _BY_TERMS if functions else _BY_ATOMS)]
+    covering = [(term,) for term in useful if variables(term).issuperset(unbound)] or [tuple(useful)]
+    return [((*guards, *cover, *unbound), _BY_TERMS) for cover in covering] + [((*guards, *unbound), _BLIND)]

@@ -1,0 +1,93 @@
+"""Folding interchangeable individuals into counts, so that the 2,000th raven costs what the tenth did.
+
+An *island* is a set of plain facts tied together by their constants. Islands that differ only in those
+constants have one *shape*, and any one of them can stand for the rest.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from logicprob.logic.arithmetic import replace
+from logicprob.logic.clauses import remembered
+from logicprob.logic.statements import Part, vocabulary
+from logicprob.syntax.trees import Sentence, Term, apply
+
+_UNFOLDED = 3  # so few copies are kept apart, since rules may relate them to one another
+_MAX_CONSTANTS = 4  # a larger island is unlikely to recur
+
+
+@dataclass(eq=False)
+class Island:
+    constants: list[Term] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)
+    shape: Hashable = None
+
+
+class Fold(NamedTuple):
+    """The island of these constants stands for `copies` others as well."""
+
+    constants: tuple[Term, ...]
+    copies: int
+
+
+class Islands:
+    def __init__(self, anchors: frozenset[Term]) -> None:
+        """`anchors` are constants that general statements single out, and so are not interchangeable."""
+        self.anchors = anchors
+        self.latest = 0
+        self.mainland: list[Part] = []
+        self.homes: dict[Term, Island] = {}
+        self.shapes: defaultdict[Hashable, dict[Island, None]] = defaultdict(dict)
+
+    def add(self, part: Part) -> None:
+        self.latest = part.number
+        constants = [name for name in vocabulary(part.form).constants if name not in self.anchors]
+        if not constants:
+            self.mainland.append(part)
+            return
+        joined = list(dict.fromkeys(self.homes[name] for name in constants if name in self.homes))
+        island = max(joined, key=lambda other: len(other.parts), default=Island())
+        for other in joined:
+            del self.shapes[other.shape][other]
+            if not self.shapes[other.shape]:
+                del self.shapes[other.shape]
+            if other is not island:
+                island.parts += other.parts
+                constants += other.constants
+        island.parts.append(part)
+        for name in constants:
+            if self.homes.get(name) is not island:
+                self.homes[name] = island
+                island.constants.append(name)
+        island.shape = _shape(island)
+        self.shapes[island.shape][island] = None
+
+    def fold(self, pinned: Iterable[Term]) -> tuple[list[Part], list[Fold]]:
+        """The parts that stand for all, with the islands of the `pinned` constants kept as themselves."""
+        kept = dict.fromkeys(self.homes[name] for name in pinned if name in self.homes)
+        apart = list(kept)
+        folds = []
+        for shape, islands in self.shapes.items():
+            count = len(islands) - sum(island.shape == shape for island in apart)
+            others = (island for island in islands if island not in kept)
+            if count <= _UNFOLDED:
+                kept.update(dict.fromkeys(others))
+            else:
+                first = next(others)
+                kept[first] = None
+                folds.append(Fold(tuple(first.constants), count - 1))
+        return self.mainland + [part for island in kept for part in island.parts], folds
+
+
+def _shape(island: Island) -> Hashable:
+    if len(island.constants) > _MAX_CONSTANTS:
+        return island
+    constants = tuple(island.constants)
+    return frozenset((part.statement.kind, _anonymous(part.form, constants)) for part in island.parts)
+
+
+@remembered
+def _anonymous(form: Sentence, constants: tuple[Term, ...]) -> Sentence:
+    return replace(form, {name: apply(place) for place, name in enumerate(constants)}, frozenset())

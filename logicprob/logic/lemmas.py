@@ -1,0 +1,126 @@
+"""Probing: ask the prover which rows settle, exclude or imply one another, and keep the answers as clauses."""
+
+from collections import deque
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+
+from logicprob.logic.arithmetic import Computed
+from logicprob.logic.clauses import remembered, signed_leaves, unsigned
+from logicprob.logic.constraints import Constraint
+from logicprob.logic.prover import Prover
+from logicprob.syntax.canonical import negate
+from logicprob.syntax.complexity import shared_size
+from logicprob.syntax.trees import Sentence
+
+Conflict = tuple[Sentence, ...]  # literals that cannot all be true
+
+_CALLS = 1500  # of the prover, over one probing
+_WORK = 300_000  # model entries read, over one probing
+_PATIENCE = 0.02  # the share of a question's budget that one call gets
+_PAIRED = 24  # leaves; beyond this, pairs are not tried one by one
+_RETRIES = 30  # sets of hypotheses tried for one literal
+_PREMISES = 6  # more hypotheses than this are too seldom all true to be worth a clause
+
+
+@remembered
+def claim(hypothesis: Sentence) -> Sentence:
+    """The universal or its negation: whichever has a universal innermost, and so is the bolder thing to say."""
+    return hypothesis if _innermost(hypothesis)[1] else negate(hypothesis)
+
+
+@remembered
+def _innermost(universal: Sentence) -> tuple[int, bool]:
+    inner = [(_innermost(leaf), sign) for leaf, sign in signed_leaves(universal.args[0]) if leaf.op == "forall"]
+    return max([(depth + 1, positive == sign) for (depth, positive), sign in inner], default=(1, True))
+
+
+@remembered
+def find_conflicts(
+    assumed: tuple[Sentence, ...],
+    hypotheses: tuple[Sentence, ...],
+    atoms: tuple[Sentence, ...],
+    observed: tuple[Sentence, ...],
+    computed: Computed,
+) -> list[Conflict]:
+    """Minimal conflicts among the hypotheses and atoms. `observed` are literals over those."""
+    literals = [literal for leaf in hypotheses + atoms for literal in (negate(leaf), leaf)]
+    probe = _Probe(Prover(assumed, literals, computed), literals)
+    pool = [claim(leaf) for leaf in hypotheses if negate(claim(leaf)) not in observed]
+    context = [literal for literal in observed if literal not in pool]
+    for literal in literals:
+        # What was seen is known; the question is what would have ruled out seeing otherwise.
+        if literal not in observed and (literal not in pool or not hypotheses[1:]):
+            probe.explain(literal, pool, context)
+    if len(literals) <= 2 * _PAIRED:
+        for pair in combinations(literals, 2):
+            if pair[0] is not negate(pair[1]):
+                probe.conflict(pair)
+    return [conflict for conflict in probe.found if sum(map(pool.__contains__, conflict)) <= _PREMISES]
+
+
+class _Probe:
+    def __init__(self, prover: Prover, literals: list[Sentence]) -> None:
+        self.prover, self.literals = prover, literals
+        self.found: dict[Conflict, None] = {}
+        self.possible: list[frozenset[Sentence]] = []  # the literals true in each model seen
+        self.calls = 0
+
+    def conflict(self, literals: Sequence[Sentence]) -> Conflict | None:
+        chosen = frozenset(literals)
+        if any(chosen <= model for model in self.possible):
+            return None
+        known = next((conflict for conflict in self.found if chosen.issuperset(conflict)), None)
+        spent = self.prover.work + len(self.possible) * len(self.prover.model) // 10
+        if known is not None or self.calls > _CALLS or spent > _WORK:
+            return known
+        core = self.prover.refute(literals, _PATIENCE)
+        self.calls += 1 + len(core or ())
+        if core is None:
+            self.possible.append(chosen.union(filter(self.prover.holds, self.literals if self.prover.model else ())))
+            return None
+        minimal = tuple(self.prover.shrink(core, _PATIENCE))
+        self.found[minimal] = None
+        return minimal
+
+    def explain(self, target: Sentence, pool: list[Sentence], context: list[Sentence]) -> None:
+        """Find the sets of claims that rule out `target`, by leaving out one member of each set found."""
+        others = [literal for literal in context + pool if unsigned(literal) is not unsigned(target)]
+        queue: deque[frozenset[Sentence]] = deque([frozenset()])
+        seen = set(queue)
+        for _ in range(_RETRIES):
+            if not queue:
+                return
+            left_out = queue.popleft()
+            conflict = self.conflict([*(other for other in others if other not in left_out), target])
+            for literal in conflict or ():
+                if literal in pool and literal is not target and (more := left_out | {literal}) not in seen:
+                    seen.add(more)
+                    queue.append(more)
+
+
+def as_constraints(conflicts: list[Conflict], hypotheses: Iterable[Sentence]) -> list[Constraint]:
+    """Hypotheses go before atoms, and before the hypotheses that they imply."""
+    claims = {claim(leaf) for leaf in hypotheses}
+    pairs = {frozenset(conflict) for conflict in conflicts if len(conflict) == 2}
+
+    def leads(premise: Sentence, denial: Sentence, alone: bool) -> bool:
+        if frozenset((negate(premise), negate(denial))) not in pairs:
+            return True
+        # The conclusion implies this premise too. Of two equivalents, the simpler leads.
+        return alone and _simplicity(premise) < _simplicity(denial)
+
+    constraints = []
+    for conflict in conflicts:
+        clause = tuple(map(negate, conflict))
+        premises = [literal for literal in conflict if literal in claims]
+        denials = [literal for literal in conflict if negate(literal) in claims]
+        atoms = [unsigned(literal) for literal in conflict if unsigned(literal).op != "forall"]
+        constraints.append(Constraint(clause))
+        for denial in () if atoms else denials:
+            early = [unsigned(p) for p in premises if leads(p, denial, len(premises) == 1)]
+            constraints.append(Constraint(clause, tuple(early), (unsigned(denial),)))
+    return constraints
+
+
+def _simplicity(literal: Sentence) -> tuple[int, int]:
+    return shared_size(literal), unsigned(literal).digest

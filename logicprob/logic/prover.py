@@ -1,0 +1,114 @@
+"""Proof: a SAT solver over instances, with equality checked against each model it finds.
+
+Every budget counts steps, never seconds, so that runs repeat. Running out only ever loses a proof.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from pysat.solvers import Glucose4
+
+from logicprob.logic.arithmetic import Computed
+from logicprob.logic.clauses import Clause, clauses, quantified_literals, rules, terms
+from logicprob.logic.congruence import Closure
+from logicprob.logic.instances import Instances
+from logicprob.syntax.trees import Sentence, Term
+
+MAX_CONFLICTS = 100_000  # for one call of the SAT solver
+MAX_EQUALITY_WORK = 400_000  # atoms checked against equality, over one question
+
+
+class Prover:
+    """Takes `facts` as true, and answers questions about sets of the `askable` forms."""
+
+    def __init__(self, facts: Iterable[Sentence], askable: Iterable[Sentence], computed: Computed) -> None:
+        facts = list(facts)
+        forms = [*askable, *facts]
+        self.computed = computed
+        self.solver = Glucose4()
+        self.numbers: dict[Sentence, int] = {}
+        self.atoms: dict[Sentence, int] = {}
+        self.equations: list[Sentence] = []
+        self.uses: dict[Term, list[Term]] = {}
+        self.indexed = 0
+        self.model: list[int] = []
+        self.work = 0
+        for form in forms[: len(forms) - len(facts)]:
+            self.literal(form)
+        self.add(clause for fact in facts for clause in clauses(fact))
+        sources = dict.fromkeys(source for form in forms for source in quantified_literals(form))
+        self.instances = None
+        if sources:
+            self.instances = Instances([rule for s in sources for rule in rules(s, computed)], computed)
+            self.instances.offer(forms)
+            self.add(self.instances.start())
+
+    def literal(self, form: Sentence) -> int:
+        number = self.numbers.get(form)
+        if number is not None:
+            return number
+        if form.op == "not":
+            return -self.literal(form.args[0])
+        members = [self.literal(member) for member in form.args] if form.op == "conjunction" else None
+        number = self.numbers[form] = len(self.numbers) + 1
+        if members is not None:
+            self.solver.append_formula([[-number, member] for member in members])
+            self.solver.add_clause([number, *[-member for member in members]])
+        elif form.op != "forall" and form.args:
+            self.atoms[form] = number
+            if form.op == "equals":
+                self.equations.append(form)
+        return number
+
+    def add(self, new: Iterable[Clause]) -> bool:
+        added = False
+        for clause in new:
+            self.solver.add_clause([self.literal(member) for member in clause])
+            added = True
+        return added
+
+    def refute(self, forms: Sequence[Sentence], patience: float = 1) -> list[Sentence] | None:
+        """Some of the forms that cannot hold with the facts, or None if no such proof was found."""
+        assumed = [self.literal(form) for form in forms]
+        limit = self.work + patience * MAX_EQUALITY_WORK
+        while self.work <= limit:
+            self.solver.conf_budget(int(patience * MAX_CONFLICTS))
+            satisfiable = self.solver.solve_limited(assumed, expect_interrupt=True)
+            if satisfiable is False:
+                core = set(self.solver.get_core() or ())
+                return [form for form, number in zip(forms, assumed, strict=True) if number in core]
+            self.model = self.solver.get_model() if satisfiable else []
+            if not satisfiable or not self.equations or not self.enforce_equality():
+                break
+        return None
+
+    def holds(self, form: Sentence) -> bool:
+        """Whether the form was true in the last model found."""
+        number = self.literal(form)
+        return (abs(number) <= len(self.model) and self.model[abs(number) - 1] > 0) == (number > 0)
+
+    def enforce_equality(self) -> bool:
+        """Add what the model overlooks about equality, and tell whether there was anything."""
+        truth = {atom: self.holds(atom) for atom in self.atoms}
+        self.work += len(truth)
+        for atom in list(self.atoms)[self.indexed :]:
+            for term in terms(atom):
+                if term not in self.uses:
+                    self.uses[term] = []
+                    for arg in term.args:
+                        self.uses[arg].append(term)
+        self.indexed = len(self.atoms)
+        closure = Closure([eq for eq in self.equations if truth[eq]], self.uses, self.computed)
+        if self.add(tuple(~atom if truth[atom] else atom for atom in bad) for bad in closure.violations(truth)):
+            return True
+        if self.instances is None or not closure.leaders:
+            return False
+        self.instances.matcher.merge(closure.leaders)
+        return self.add(self.instances.more())
+
+    def shrink(self, core: list[Sentence], patience: float = 1) -> list[Sentence]:
+        """A minimal refuted subset of refuted forms. Earlier ones are the first to be let go."""
+        for form in list(core):
+            if any(form is other for other in core):
+                smaller = self.refute([other for other in core if other is not form], patience)
+                core = core if smaller is None else smaller
+        return core

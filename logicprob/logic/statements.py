@@ -1,0 +1,53 @@
+"""What the user has said, whole and in parts."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from logicprob.logic.clauses import Symbol, quantified_literals, remembered, rules, signed_leaves, symbol
+from logicprob.syntax.trees import Sentence, Term, walk
+
+Kind = Literal["theory", "assume", "consider", "observe"]
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    kind: Kind
+    sentence: Sentence
+    form: Sentence
+
+
+class Part(NamedTuple):
+    """One conjunct of a statement. Parts sort into the order in which they were said."""
+
+    number: int
+    form: Sentence
+    statement: Statement
+
+
+class Vocabulary(NamedTuple):
+    symbols: tuple[Symbol, ...]  # predicates, and functions that take arguments
+    constants: tuple[Term, ...]
+    equates: bool
+    general: bool  # it has a quantifier or an equation, so it can bear on atoms that it does not mention
+
+
+@remembered
+def vocabulary(form: Sentence) -> Vocabulary:
+    nodes = list(walk([form]))
+    symbols = [symbol(node) for node in nodes if node.op == "atom" or (node.op == "apply" and node.args)]
+    constants = [node for node in nodes if node.op == "apply" and not node.args]
+    operators = {node.op for node in nodes}
+    general = not operators.isdisjoint(("equals", "forall"))
+    return Vocabulary(tuple(dict.fromkeys(symbols)), tuple(constants), "equals" in operators, general)
+
+
+@remembered
+def may_bound_domain(form: Sentence) -> bool:
+    """Whether it can say that anyone at all equals something: the only way to limit how many there are."""
+    return vocabulary(form).equates and any(
+        sign and leaf.op == "equals" and any(side.op == "variable" for side in leaf.args)
+        for source in quantified_literals(form)
+        for rule in rules(source, frozenset())
+        for member in rule.clause
+        for leaf, sign in signed_leaves(member)
+    )

@@ -1,0 +1,121 @@
+"""The facade: a list of statements, and questions put to it."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from copy import copy
+from os import PathLike
+from typing import TYPE_CHECKING
+
+from logicprob.beliefs.answers import Answer, Answerer
+from logicprob.beliefs.diagrams import TooLarge
+from logicprob.beliefs.levels import Level, Method
+from logicprob.beliefs.prior import load_prior
+from logicprob.errors import LimitExceeded, LogicprobError
+from logicprob.logic.knowledge import MAX_DEPTH, Knowledge
+from logicprob.logic.statements import Kind, Statement
+from logicprob.logic.theories import load_theory
+from logicprob.solvers import SOLVERS
+from logicprob.syntax.canonical import TRUE, conjoin
+from logicprob.syntax.sentences import SentenceLike, as_sentence
+
+if TYPE_CHECKING:
+    from logicprob.solvers.problem import Array
+
+
+@contextmanager
+def _within_limits() -> Iterator[None]:
+    """Forms and diagrams recurse as deep as they nest, which is far past Python's default."""
+    usual = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(usual, 6 * MAX_DEPTH))
+    try:
+        yield
+    except RecursionError:
+        raise LimitExceeded(f"this nests over {MAX_DEPTH:,} deep; name some of its parts with <->") from None
+    except TooLarge:
+        raise LimitExceeded("these statements are too tangled to weigh; retract some of them") from None
+    finally:
+        sys.setrecursionlimit(usual)
+
+
+class Reasoner:
+    """Gives probabilities to first-order sentences: 1 or 0 for what is proved, beliefs for the rest.
+
+    prior: "default", "paper", or the path of a TOML file.
+    theory: "Q" (Robinson arithmetic), "arithmetic" (with ^ and <), or the path of a file of axioms.
+    level: "exact" counts worlds, 1 is the sum-of-squares relaxation, and "auto" counts while it can.
+    solver: "newton", or "scs" for the same problems through cvxpy.
+    """
+
+    def __init__(
+        self,
+        prior: str | PathLike[str] = "default",
+        theory: str | PathLike[str] | None = None,
+        level: Level = "auto",
+        solver: str = "newton",
+        discover: bool = True,
+    ) -> None:
+        if level not in ("auto", "exact", 1) or isinstance(level, bool):
+            raise LogicprobError(f'level must be "auto", "exact" or 1, not {level!r}')
+        if solver not in SOLVERS:
+            raise LogicprobError(f"solver must be {' or '.join(SOLVERS)}, not {solver!r}")
+        self._answerer = Answerer(Method(load_prior(prior), level, solver))
+        with _within_limits():
+            self._knowledge = Knowledge(load_theory(theory))
+
+    @_within_limits()
+    def assume(self, *sentences: SentenceLike) -> None:
+        """Take these as axioms: certain, and not evidence. Raises `Contradiction` if they are refuted."""
+        statements = self._read("assume", sentences)
+        self._knowledge.check(statements)
+        self._knowledge.add(statements)
+
+    @_within_limits()
+    def consider(self, *sentences: SentenceLike) -> None:
+        """Keep these in mind. A quantified sentence then learns from evidence, and informs other answers."""
+        self._knowledge.add(self._read("consider", sentences))
+
+    @_within_limits()
+    def observe(self, *sentences: SentenceLike) -> float:
+        """Condition on these, and return the probability that they had together just before."""
+        statements = self._read("observe", sentences)
+        form = conjoin(statement.form for statement in statements)
+        expected = self._answerer.probability(self._knowledge, form, []).value
+        if expected == 0:
+            self._knowledge.refuse(statements)
+        self._knowledge.add(statements)
+        return expected
+
+    @_within_limits()
+    def retract(self, sentence: SentenceLike) -> None:
+        """Withdraw whatever was assumed, considered or observed of this sentence."""
+        self._knowledge = self._knowledge.without(as_sentence(sentence))
+
+    def prob(self, sentence: SentenceLike, given: SentenceLike | None = None) -> float:
+        """The probability of the sentence, as if `given` had been observed."""
+        return self.answer(sentence, given).value
+
+    @_within_limits()
+    def answer(self, sentence: SentenceLike, given: SentenceLike | None = None) -> Answer:
+        """What `prob` returns, with how it was reached."""
+        asked, *conditions = self._read("observe", (sentence,) if given is None else (sentence, given))
+        return self._answerer.probability(self._knowledge, asked.form, conditions)
+
+    @_within_limits()
+    def moments(self, sentences: Iterable[SentenceLike]) -> "Array":
+        """The matrix of P(φ ∧ ψ) over `true` and these sentences."""
+        import numpy as np
+
+        listed = (sentences,) if isinstance(sentences, str) else tuple(sentences)
+        forms = [TRUE, *(statement.form for statement in self._read("consider", listed))]
+        return np.array(self._answerer.moments(self._knowledge, forms))
+
+    @_within_limits()
+    def copy(self) -> "Reasoner":
+        """An independent reasoner with the same settings and statements."""
+        other = copy(self)
+        other._knowledge = Knowledge(self._knowledge.theory, self._knowledge.statements.values())
+        return other
+
+    def _read(self, kind: Kind, sentences: tuple[SentenceLike, ...]) -> list[Statement]:
+        return self._knowledge.read(kind, [as_sentence(sentence) for sentence in sentences])

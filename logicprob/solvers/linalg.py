@@ -1,0 +1,69 @@
+"""The dense linear algebra that the solvers share."""
+
+from contextlib import AbstractContextManager
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg import lapack
+from threadpoolctl import ThreadpoolController
+
+from logicprob.solvers.problem import Array
+
+Entries = tuple[NDArray[np.intp], ...]
+
+
+def cholesky(matrix: Array) -> Array | None:
+    """The lower factor, or None if the matrix is not positive definite."""
+    factor, failed = lapack.dpotrf(matrix.T, lower=True)
+    return None if failed else factor
+
+
+def logdet(factor: Array) -> float:
+    return 2 * float(np.log(factor.diagonal()).sum())
+
+
+def inverse(factor: Array) -> Array:
+    half = lapack.dpotri(factor, lower=True)[0]
+    whole: Array = np.add(half, half.T, order="C")
+    np.fill_diagonal(whole, half.diagonal())
+    return whole
+
+
+def solve_definite(matrix: Array, vector: Array) -> Array:
+    """Solve a system that is positive definite but for rounding, whatever the scales of its rows."""
+    scale = 1 / np.sqrt(matrix.diagonal())
+    scaled, jitter = matrix * scale * scale[:, None], 1e-15
+    while (factor := cholesky(scaled)) is None and jitter < 1:
+        jitter *= 100
+        scaled[np.diag_indices_from(scaled)] += jitter
+    solution: Array = scale * lapack.dpotrs(factor, scale * vector, lower=True)[0]
+    return solution
+
+
+def logdet_hessian(inverted: Array, entries: Entries) -> Array:
+    """Half the Hessian of −logdet along the directions eᵢeⱼᵀ + eⱼeᵢᵀ, given the matrix's inverse."""
+    rows, columns = entries
+    by_row, by_column = inverted[rows], inverted[columns]
+    crossed = by_row.take(columns, axis=1)
+    hessian: Array = by_row.take(rows, axis=1) * by_column.take(columns, axis=1) + crossed * crossed.T
+    return hessian
+
+
+def symmetric(size: int, entries: Entries, values: Array) -> Array:
+    """Σ values · (eᵢeⱼᵀ + eⱼeᵢᵀ), so a value on the diagonal counts twice."""
+    matrix = np.zeros((size, size), dtype=values.dtype)
+    matrix[entries] = values
+    matrix[entries[::-1]] += values
+    return matrix
+
+
+@cache
+def _threads() -> Any:
+    return ThreadpoolController()
+
+
+def one_thread() -> AbstractContextManager[Any]:
+    """numpy and scipy each bring a thread pool, and the two fight; one thread also makes runs repeat."""
+    return _threads().limit(limits=1, user_api="blas")  # type: ignore[no-any-return]

@@ -1,0 +1,1 @@
+"""Sentences as trees: reading, printing, comparing and measuring them."""

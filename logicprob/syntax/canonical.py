@@ -1,0 +1,165 @@
+"""Trivial equivalence (Definition 1 of the paper), decided by a canonical form.
+
+A *form* is a sentence built from atoms, "not", "conjunction" (a set of two or more forms) and nameless
+"forall". Its variables are de Bruijn indices: 0 is bound by the nearest quantifier.
+
+The work stays within n log n because a conjunction is kept as a mutable draft, smaller drafts are merged
+into larger ones, and a draft is sorted and interned only when something must hold it as a member.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from operator import attrgetter
+
+from logicprob.syntax.names import fresh_names
+from logicprob.syntax.trees import (
+    QUANTIFIERS,
+    Node,
+    Sentence,
+    Steps,
+    Term,
+    all_of,
+    rebuild,
+    unwind,
+    variable,
+    walk,
+)
+
+TRUE = Sentence("conjunction")
+FALSE = ~TRUE
+
+
+def negate(form: Sentence) -> Sentence:
+    inner: Sentence = form.args[0] if form.op == "not" else ~form
+    return inner
+
+
+def conjuncts(form: Sentence) -> tuple[Sentence, ...]:
+    return form.args if form.op == "conjunction" else (form,)
+
+
+def conjoin(forms: Iterable[Sentence]) -> Sentence:
+    return _freeze({member for form in forms for member in conjuncts(form)})
+
+
+def _freeze(members: set[Sentence]) -> Sentence:
+    if any(member.op == "not" and members.issuperset(conjuncts(member.args[0])) for member in members):
+        return FALSE
+    if len(members) == 1:
+        return next(iter(members))
+    return Sentence("conjunction", None, tuple(sorted(members, key=attrgetter("digest"))))
+
+
+@dataclass(slots=True)
+class _Draft:
+    """A conjunction, or its negation, that one parent owns and may change."""
+
+    members: set[Sentence]
+    negated: bool = False
+
+
+_Value = Sentence | _Draft
+
+
+def _finish(value: _Value) -> Sentence:
+    if isinstance(value, Sentence):
+        return value
+    form = _freeze(value.members)
+    return negate(form) if value.negated else form
+
+
+def _not(value: _Value) -> _Value:
+    return negate(value) if isinstance(value, Sentence) else _Draft(value.members, not value.negated)
+
+
+def _drafted(value: _Value) -> int:
+    return len(value.members) if isinstance(value, _Draft) else 0
+
+
+def _and(left: _Value, right: _Value) -> _Value:
+    small, large = (left, right) if _drafted(left) <= _drafted(right) else (right, left)
+    # The smaller side goes first. If it is true, the larger stays a draft and may yet lose its negation.
+    form = _finish(small)
+    if form is TRUE:
+        return large
+    if isinstance(large, Sentence) or large.negated:
+        finished = _finish(large)
+        if finished is TRUE:
+            return form
+        large = _Draft(set(conjuncts(finished)))
+    large.members.update(conjuncts(form))
+    return large
+
+
+def _iff(left: _Value, right: _Value) -> _Value:
+    a, b = _finish(left), _finish(right)
+    return _and(_not(_and(a, negate(b))), _not(_and(b, negate(a))))
+
+
+_CONNECTIVES: dict[str, Callable[..., _Value]] = {
+    "true": lambda: TRUE,
+    "false": lambda: FALSE,
+    "not": _not,
+    "and": _and,
+    "or": lambda a, b: _not(_and(_not(a), _not(b))),
+    "implies": lambda a, b: _not(_and(a, _not(b))),
+    "iff": _iff,
+    "xor": lambda a, b: _not(_iff(a, b)),
+}
+
+
+def to_form(sentence: Sentence, simplify: Callable[[Sentence], Sentence] | None = None) -> Sentence:
+    """The canonical form. `simplify` may replace each atom and equation by an equivalent form."""
+    uses = Counter(arg for node in walk([sentence]) for arg in node.args)
+    binders: defaultdict[str, list[int]] = defaultdict(list)
+
+    def visit(node: Node, depth: int, done: dict[Node, Node]) -> Steps[Node | _Draft]:
+        value: Node | _Draft
+        if node.op == "variable":
+            return variable(depth - binders[node.name][-1])
+        if node.op in QUANTIFIERS:
+            binders[node.name].append(depth + 1)
+            body = _finish((yield visit(node.args[0], depth + 1, {})))
+            binders[node.name].pop()
+            universal = Sentence("forall", None, (body if node.op == "forall" else negate(body),))
+            value = universal if node.op == "forall" else ~universal
+        else:
+            args = []
+            for arg in node.args:
+                args.append(done[arg] if arg in done else (yield visit(arg, depth, done)))
+            value = _CONNECTIVES[node.op](*args) if node.op in _CONNECTIVES else rebuild(node, args)
+            if simplify is not None and node.op in ("atom", "equals"):
+                value = simplify(value)  # type: ignore[arg-type]
+        if uses[node] > 1:
+            value = done[node] = _finish(value) if isinstance(value, _Draft) else value
+        return value
+
+    return _finish(unwind(visit(sentence, 0, {})))  # type: ignore[arg-type]
+
+
+def from_form(form: Sentence) -> Sentence:
+    """A form as an ordinary sentence, its variables named by depth."""
+    fresh = fresh_names({node.name for node in walk([form])})
+    names: list[str] = []
+    done: dict[tuple[Node, int], Node] = {}
+
+    def visit(node: Node, depth: int) -> Steps[Node]:
+        if node.op == "variable":
+            return variable(names[depth - 1 - node.name])
+        if node is FALSE:
+            return Sentence("false")
+        if (node, depth) not in done:
+            binds = node.op == "forall"
+            if binds and depth == len(names):
+                names.append(next(fresh))
+            args = []
+            for arg in node.args:
+                args.append(arg if isinstance(arg, Term) and not names else (yield visit(arg, depth + binds)))
+            if binds:
+                done[node, depth] = Sentence("forall", names[depth], tuple(args))
+            else:
+                done[node, depth] = all_of(args) if node.op == "conjunction" else rebuild(node, args)
+        return done[node, depth]
+
+    return unwind(visit(form, 0))  # type: ignore[return-value]

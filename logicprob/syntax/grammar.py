@@ -1,0 +1,126 @@
+"""Text to unsorted expressions through the Lark grammar, with errors that say what was expected."""
+
+import re
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken, v_args
+
+from logicprob.errors import ParseError
+from logicprob.syntax.names import RESERVED, quote
+
+
+class Expression(NamedTuple):
+    """A term or a formula, not yet known which. `token` is its name or operator."""
+
+    kind: str
+    token: Token
+    args: tuple["Expression", ...] = ()
+
+
+@v_args(inline=True)
+class _Builder(Transformer[Token, Any]):
+    def sentence(self, *parts: Expression | None) -> tuple[Expression | None, ...]:
+        return parts
+
+    def question(self, asked: Expression, _: Token | None, given: Expression | None) -> Any:
+        return asked, given
+
+    def connective(self, left: Expression, token: Token, right: Expression) -> Expression:
+        return Expression("connective", token, (left, right))
+
+    def comparison(self, left: Expression, token: Token, right: Expression) -> Expression:
+        return Expression("comparison", token, (left, right))
+
+    def operation(self, left: Expression, token: Token, right: Expression) -> Expression:
+        return Expression("operation", token, (left, right))
+
+    def negation(self, token: Token, body: Expression) -> Expression:
+        return Expression("connective", token, (body,))
+
+    def truth(self, token: Token) -> Expression:
+        return Expression("connective", token)
+
+    def numeral(self, token: Token) -> Expression:
+        return Expression("numeral", token)
+
+    def application(self, token: Token, *args: Expression) -> Expression:
+        return Expression("application", token, args)
+
+    def shorthand(self, token: Token, *args: Expression) -> Expression:
+        return Expression("shorthand", token, args)
+
+    def binder(self, *tokens: Token) -> tuple[Token, ...]:
+        return tokens
+
+    def quantified(self, binder: tuple[Token, ...], *rest: Any) -> Expression:
+        quantifier, *names = (*binder, *rest[:-1])
+        body: Expression = rest[-1]
+        for name in reversed(names):
+            body = Expression("quantified", quantifier, (Expression("application", name), body))
+        return body
+
+
+def grammar_text() -> str:
+    return files("logicprob.grammar").joinpath("sentences.lark").read_text(encoding="utf-8")
+
+
+@cache
+def _lark() -> Lark:
+    starts = ["sentence", "question"]
+    return Lark(grammar_text(), parser="lalr", lexer="basic", start=starts, transformer=_Builder())
+
+
+def read(text: str, start: str) -> Any:
+    try:
+        return _lark().parse(text, start=start)
+    except UnexpectedCharacters as error:
+        offset = error.pos_in_stream or 0
+        if text[offset] in '"“':
+            raise ParseError.at(text, offset, "expected a closing quote for this name") from None
+        found, accepts = text[offset], _accepted_before(text[:offset], start)
+    except UnexpectedToken as error:
+        found, accepts = str(error.token), error.accepts
+        offset = (error.token.start_pos or 0) if found else len(text.rstrip())
+    reason = f"expected {_describe(accepts)}, found {repr(found) if found else 'the end'}"
+    raise ParseError.at(text, offset, reason + _hint(text, offset, found))
+
+
+def _accepted_before(text: str, start: str) -> set[str]:
+    parser = _lark().parse_interactive(text, start=start)
+    parser.exhaust_lexer()
+    return set(parser.accepts())
+
+
+_TERMINALS = {
+    "NOT": "a sentence",
+    "NUMERAL": "a term",
+    "NAME": "a name",
+    "AND": "a connective",
+    "RELATION": "a comparison",
+    "_DOT": "'.'",
+    "_OPEN": "'('",
+    "_COMMA": "','",
+    "_CLOSE": "')'",
+    "$END": "the end",
+}
+
+
+def _describe(accepts: set[str]) -> str:
+    if "NUMERAL" in accepts:  # a name or a bracket would only be the start of the sentence or term
+        accepts = accepts - {"NAME", "_OPEN"}
+    words = [word for terminal, word in _TERMINALS.items() if terminal in accepts]
+    return " or ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+
+def _hint(text: str, offset: int, found: str) -> str:
+    if found in RESERVED:
+        return f"; to use this reserved word as a name, put it in double quotes: {quote(found)}"
+    for word in re.finditer(r"\w[^\s(),&|~=<>]*", text):
+        if word.start() < offset < word.end():
+            return f"; if this is one name, put it in double quotes: {quote(word[0])}"
+    previous = re.search(r"(\w+)\s*$", text[max(0, offset - 20) : offset])
+    if previous and previous[1] in RESERVED and found in ("(", ")", ","):
+        return f"; to use the reserved word as a name, put it in double quotes: {quote(previous[1])}"
+    return ""

@@ -1,0 +1,96 @@
+"""Trees to text that parses back to the same tree, with no more brackets than it needs."""
+
+from logicprob.syntax.names import LIKELY_VARIABLE, is_plain, quote, successors
+from logicprob.syntax.trees import QUANTIFIERS, Node, Steps, unwind, walk
+
+# operator: (text, binding strength, groups to the right)
+_CONNECTIVES = {
+    "iff": ("<->", 1, False),
+    "implies": ("->", 2, True),
+    "xor": ("xor", 3, False),
+    "or": ("|", 4, False),
+    "and": ("&", 5, False),
+}
+_NEGATION = 6
+_OPERATORS = {"+": ("+", 7, False), "*": ("*", 8, False), "^": ("^", 9, True)}
+
+
+def show(root: Node) -> str:
+    printer = _Printer(root)
+    unwind(printer.write(root, 0))
+    return "".join(printer.pieces)
+
+
+class _Printer:
+    def __init__(self, root: Node) -> None:
+        nodes = list(walk([root]))
+        self.bound = {node.name for node in nodes if node.op in QUANTIFIERS}
+        self.predicates = {(node.name, len(node.args)) for node in nodes if node.op == "atom"}
+        self.pieces: list[str] = []
+
+    def write(self, node: Node, strength: int) -> Steps[None]:
+        """Write `node` where anything that binds less tightly than `strength` needs brackets."""
+        put = self.pieces.append
+        infix = _infix(node)
+        if infix is not None:
+            (text, own, to_right), (left, right) = infix
+            put("(" * (own < strength))
+            yield self.write(left, own + to_right)
+            put(f" {text} ")
+            yield self.write(right, own + (not to_right))
+            put(")" * (own < strength))
+        elif node.op == "not":
+            put("~")
+            yield self.write(node.args[0], _NEGATION + 1)
+        elif node.op in QUANTIFIERS:
+            op, names = node.op, []
+            while node.op == op:
+                names.append(self.spell(node))
+                node = node.args[0]
+            put("(" * (strength > 0) + f"{op} {', '.join(names)}. ")
+            yield self.write(node, 0)
+            put(")" * (strength > 0))
+        else:
+            put(self.spell(node))
+            for position, arg in enumerate(node.args):
+                put(", " if position else "(")
+                yield self.write(arg, 0)
+            put(")" * bool(node.args))
+
+    def spell(self, node: Node) -> str:
+        name = node.op if node.name is None else node.name
+        if node.name is None or not isinstance(name, str):
+            return str(name)
+        return name if is_plain(name) and not self.looks_like_a_slip(node) else quote(name)
+
+    def looks_like_a_slip(self, node: Node) -> bool:
+        """Quotes tell the parser that such a name is meant."""
+        if node.op == "apply" and (node.name, len(node.args)) in self.predicates:
+            return True
+        if node.args or node.op == "variable":
+            return False
+        if node.name in self.bound:
+            return True
+        return node.op == "apply" and bool(
+            LIKELY_VARIABLE.fullmatch(node.name) or successors(node.name, self.bound)
+        )
+
+
+def _infix(node: Node) -> tuple[tuple[str, int, bool], tuple[Node, ...]] | None:
+    if node.op in _CONNECTIVES:
+        return _CONNECTIVES[node.op], node.args
+    if node.op == "equals":
+        return ("=", _NEGATION, False), node.args
+    if node.op == "not" and node.args[0].op == "equals":
+        return ("!=", _NEGATION, False), node.args[0].args
+    if len(node.args) == 2 and node.op == "atom" and node.name == "<":
+        return ("<", _NEGATION, False), node.args
+    if len(node.args) == 2 and node.op == "apply" and node.name in _OPERATORS:
+        return _OPERATORS[node.name], node.args
+    return None
+
+
+def excerpt(root: Node, length: int = 200) -> str:
+    """For messages, which a very long sentence would drown."""
+    text = show(root)
+    return text if len(text) <= length else text[: length - 1] + "…"

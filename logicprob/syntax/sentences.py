@@ -1,0 +1,27 @@
+"""The public functions on sentences. Each takes text or a `Sentence`."""
+
+from logicprob.syntax.canonical import from_form, to_form
+from logicprob.syntax.complexity import size
+from logicprob.syntax.parser import parse
+from logicprob.syntax.trees import Sentence
+
+SentenceLike = Sentence | str
+
+
+def as_sentence(sentence: SentenceLike) -> Sentence:
+    return sentence if isinstance(sentence, Sentence) else parse(sentence)
+
+
+def canonical(sentence: SentenceLike) -> Sentence:
+    """The one sentence that stands for all those trivially equivalent to this one."""
+    return from_form(to_form(as_sentence(sentence)))
+
+
+def equivalent(first: SentenceLike, second: SentenceLike) -> bool:
+    """Whether the two are trivially equivalent: the same up to Definition 1, which omits distributivity."""
+    return to_form(as_sentence(first)) is to_form(as_sentence(second))
+
+
+def complexity(sentence: SentenceLike) -> int:
+    """The description length K of §3.2, in bits."""
+    return size(as_sentence(sentence))

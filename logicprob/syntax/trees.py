@@ -1,0 +1,181 @@
+"""Terms and sentences as immutable trees.
+
+Nodes are interned: equal trees are one object, so comparing and hashing cost nothing at any depth.
+"""
+
+import unicodedata
+from collections.abc import Callable, Generator, Iterable, Iterator
+from functools import lru_cache, reduce
+from hashlib import blake2b
+from typing import Any, NoReturn, Self, TypeVar
+from weakref import WeakValueDictionary
+
+from logicprob.errors import LimitExceeded
+
+T = TypeVar("T")
+Steps = Generator[Any, Any, T]
+
+MAX_DIGITS = 4000
+NUMERAL_LIMIT = 10**MAX_DIGITS
+QUANTIFIERS = ("forall", "exists")
+
+_interned: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
+_set = object.__setattr__
+
+
+class Node:
+    """An operator `op`, with a `name` where it needs one, applied to `args`.
+
+    `digest` is a hash of the structure that is the same in every run, for ordering nodes.
+    """
+
+    __slots__ = ("__weakref__", "args", "depth", "digest", "name", "op")
+    op: str
+    name: Any
+    args: tuple[Any, ...]
+    depth: int
+    digest: int
+
+    def __new__(cls, op: str, name: Any = None, args: tuple["Node", ...] = ()) -> Self:
+        key = (op, name, args)
+        node: Self | None = _interned.get(key)
+        if node is None:
+            node = _interned[key] = object.__new__(cls)
+            _set(node, "op", op)
+            _set(node, "name", name)
+            _set(node, "args", args)
+            _set(node, "depth", 1 + max([arg.depth for arg in args]) if args else 0)
+            _set(node, "digest", hash((_label_digest(op, name), *[arg.digest for arg in args])))
+        return node
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("sentences and terms are immutable")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.op, self.name, self.args)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __str__(self) -> str:
+        from logicprob.syntax.printer import show  # the printer is built on this module
+
+        return show(self)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self}>"
+
+
+class Term(Node):
+    """Ops: "apply" (a constant has no args), "numeral" and "variable"."""
+
+    __slots__ = ()
+
+
+class Sentence(Node):
+    """Ops: "atom", "equals", "true", "false", "not", "and", "or", "xor", "implies", "iff", "forall", "exists"."""
+
+    __slots__ = ()
+
+    def __invert__(self) -> "Sentence":
+        return Sentence("not", None, (self,))
+
+    def __and__(self, other: "Sentence") -> "Sentence":
+        return Sentence("and", None, (self, other)) if isinstance(other, Sentence) else NotImplemented
+
+    def __or__(self, other: "Sentence") -> "Sentence":
+        return Sentence("or", None, (self, other)) if isinstance(other, Sentence) else NotImplemented
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("a sentence has no truth value: write &, | and ~ in place of and, or and not")
+
+
+N = TypeVar("N", bound=Node)
+
+
+@lru_cache(maxsize=1 << 16)
+def _label_digest(op: str, name: object) -> int:
+    return int.from_bytes(blake2b(ascii((op, name)).encode(), digest_size=8).digest())
+
+
+def numeral(value: int) -> Term:
+    if value >= NUMERAL_LIMIT:
+        raise LimitExceeded(f"a numeral may have {MAX_DIGITS:,} digits; write a larger number as a power")
+    return Term("numeral", value)
+
+
+def variable(name: str | int) -> Term:
+    return Term("variable", name)
+
+
+def apply(name: Any, *args: Term) -> Term:
+    """A constant or a function's value. The successor of a numeral is the next numeral."""
+    if name == "S" and len(args) == 1 and args[0].op == "numeral":
+        return numeral(args[0].name + 1)
+    return Term("apply", name, args)
+
+
+def atom(name: str, *args: str | int | Term) -> Sentence:
+    """`name(args)`. A string is taken as one name, whatever is in it, and an int as a numeral."""
+    return Sentence("atom", _name(name), tuple(_term(arg) for arg in args))
+
+
+def _name(name: object) -> str:
+    if not isinstance(name, str):
+        raise TypeError(f"a name is a string, not {name!r}")
+    return unicodedata.normalize("NFC", name)
+
+
+def _term(value: str | int | Term) -> Term:
+    if isinstance(value, Term):
+        return value
+    if isinstance(value, str):
+        return apply(_name(value))
+    if isinstance(value, bool) or not hasattr(value, "__index__") or value < 0:
+        raise TypeError(f"an argument is a name, a whole number from 0 up or a Term, not {value!r}")
+    return numeral(int(value))
+
+
+def all_of(sentences: Iterable[Sentence]) -> Sentence:
+    parts = list(sentences)
+    return reduce(Sentence.__and__, parts) if parts else Sentence("true")
+
+
+def rebuild(node: N, args: Iterable[Node]) -> N:
+    """The same operator over other arguments."""
+    parts: tuple[Any, ...] = tuple(args)
+    rebuilt: Any = apply(node.name, *parts) if node.op == "apply" else type(node)(node.op, node.name, parts)
+    return rebuilt  # type: ignore[no-any-return]
+
+
+def walk(roots: Iterable[Node], enter: Callable[[Any], bool] | None = None) -> Iterator[Any]:
+    """Each distinct node once, after its arguments. Nodes that fail `enter` are taken as leaves."""
+    seen: set[Node] = set()
+    stack: list[tuple[Node | None, Iterator[Node]]] = [(None, iter(roots))]
+    while stack:
+        for node in stack[-1][1]:
+            if node in seen:
+                continue
+            seen.add(node)
+            if node.args and (enter is None or enter(node)):
+                stack.append((node, iter(node.args)))
+                break
+            yield node
+        else:
+            finished = stack.pop()[0]
+            if finished is not None:
+                yield finished
+
+
+def unwind(steps: Steps[T]) -> T:
+    """Run a recursion written with `yield` in place of each call, so that no depth overflows the stack."""
+    stack: list[Steps[Any]] = [steps]
+    value: Any = None
+    while stack:
+        try:
+            stack.append(stack[-1].send(value))
+            value = None
+        except StopIteration as finished:
+            stack.pop()
+            value = finished.value
+    return value  # type: ignore[no-any-return]

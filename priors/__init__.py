@@ -1,0 +1,1 @@
+"""Prior settings and built-in theories."""

@@ -6,9 +6,10 @@ constraint on earlier blocks, so the process never meets a dead end.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from copy import copy
 from dataclasses import dataclass
+from typing import TypeVar
 
 from logicprob.beliefs.diagrams import (
     ONE,
@@ -29,7 +30,9 @@ from logicprob.logic.grounding import Situation, ground
 from logicprob.syntax.canonical import negate
 from logicprob.syntax.trees import Sentence
 
-BLOCK_BUDGET = 40_000  # steps to build the diagram of one block
+T = TypeVar("T")
+
+BLOCK_BUDGET = 20_000  # steps to build the diagram of one block
 _SENTENCE_BUDGET = 20_000
 _NARROW = 12  # leaves; a wider sentence gets a variable for each of its members
 FAIR = coin(0)
@@ -101,14 +104,19 @@ class Network:
         diagrams = list(dict.fromkeys(diagram for diagram, _ in constraints))
         if all(involved.issubset(variables) for _, involved in constraints):
             return Block(variables, frozenset(), tuple(diagrams)), ONE
-        constraint, left_over = join(self.bench, diagrams)
+        coins = {variable: self.coins[variable] for variable in variables}
+
+        def weigh(kept: list[Diagram]) -> tuple[Block, Diagram]:
+            constraint = self.bench.product(kept)
+            total = self.bench.average(constraint, coins)
+            required = self.bench.rewrite(total, value=lambda value: ZERO if value == ZERO else ONE)
+            parents = support(constraint).difference(variables)
+            return Block(variables, parents, (constraint,), self.bench.power(total, -1)), required
+
+        result, left_over = within_budget(self.bench, diagrams, weigh)
         # Conditioning on a hypothesis's instances would count against it, so those go out of view instead.
         self.loose += [diagram for diagram in left_over if self.hypotheses.isdisjoint(support(diagram))]
-        self.bench.budget = 20 * BLOCK_BUDGET
-        total = self.bench.average(constraint, {variable: self.coins[variable] for variable in variables})
-        required = self.bench.rewrite(total, value=lambda value: ZERO if value == ZERO else ONE)
-        parents = support(constraint).difference(variables)
-        return Block(variables, parents, (constraint,), self.bench.power(total, -1)), required
+        return result
 
     def spell(self, form: Sentence, done: dict[Sentence, Diagram], sign: bool = True) -> Diagram:
         """The diagram of a form over its leaves, or over whichever of its parts are in `done`."""
@@ -166,22 +174,18 @@ class Network:
         return found
 
 
-def join(bench: Workbench, constraints: list[Diagram]) -> tuple[Diagram, list[Diagram]]:
-    """The conjunction of as many constraints as the budget allows, and those left over."""
-    budget = BLOCK_BUDGET + 20 * len(constraints)
-    bench.budget = budget
-    try:
-        return bench.product(constraints), []
-    except TooLarge:
-        bench.budget = budget
-    joined: Diagram = ONE
+def within_budget(
+    bench: Workbench, constraints: list[Diagram], use: Callable[[list[Diagram]], T]
+) -> tuple[T, list[Diagram]]:
+    """Use as many of the constraints as one block's budget allows. Also returns those left over."""
     ordered = sorted(constraints, key=lambda diagram: len(support(diagram)) > 1)  # facts, then the nearest
-    for count, constraint in enumerate(ordered):
+    count = len(ordered)
+    while True:
+        bench.budget = BLOCK_BUDGET + 40 * count
         try:
-            joined = bench.times(joined, constraint)
+            return use(ordered[:count]), ordered[count:]
         except TooLarge:
-            return joined, ordered[count:]
-    return joined, []
+            count //= 3
 
 
 def _components(

@@ -11,7 +11,7 @@ import numpy as np
 from logicprob.beliefs import moments, update
 from logicprob.beliefs.diagrams import ONE, ZERO, Coin, Diagram, TooLarge, Workbench, coin, largest, support
 from logicprob.beliefs.evidence import Likelihood, without
-from logicprob.beliefs.network import Block, Network, join
+from logicprob.beliefs.network import Block, Network, within_budget
 from logicprob.beliefs.tables import table
 from logicprob.errors import LimitExceeded
 from logicprob.solvers.linalg import one_thread
@@ -99,7 +99,7 @@ class Relaxation:
             Likelihood((block.variables, number), diagram)
             for block in blocks
             if not block.parents and block.variables[0] not in self.start.rows
-            for number, diagram in enumerate(join(Workbench(0), list(block.constraints))[1])
+            for number, diagram in enumerate(_joined(block)[1])
         ]
         return blocks, self.lump(left_over + reduced, answer)
 
@@ -143,7 +143,7 @@ class Relaxation:
 
     def chances(self, block: Block) -> list[tuple[int, Diagram, Diagram]]:
         """For each variable, the chance that it is false and that it is true, given all before it."""
-        weight = block.constraints[0] if block.parents else join(Workbench(0), list(block.constraints))[0]
+        weight = block.constraints[0] if block.parents else _joined(block)[0]
         bench, found = Workbench(_BUDGET), []
         for variable in reversed(block.variables):
             sides = self.network.coins[variable]
@@ -171,6 +171,12 @@ class Relaxation:
             return state
         column = moments.expectations(*state, [diagram])[0]
         return State(update.condition(state.joint, column, _excluded(diagram, state), self.solve), state.rows)
+
+
+def _joined(block: Block) -> tuple[Diagram, list[Diagram]]:
+    """A block with no parents keeps its constraints apart. This joins those that fit, and lists the rest."""
+    bench = Workbench(0)
+    return within_budget(bench, list(block.constraints), bench.product)
 
 
 def _excluded(diagram: Diagram, state: State) -> Iterator[tuple[int, int]]:

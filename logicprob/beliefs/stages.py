@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
-from logicprob.logic.constraints import Constraint, clause_leaves
+from logicprob.logic.constraints import Constraint, clause_leaves, is_identity
 from logicprob.logic.identity import is_value
 from logicprob.syntax.trees import Sentence, Steps, unwind
 
@@ -30,7 +30,7 @@ def _tier(leaf: Sentence) -> int:
     """Hypotheses first; then atoms about nobody, about one individual, about two, and so on."""
     if leaf.op == "forall":
         return 0
-    if leaf.op == "equals" and leaf.depth == 1:
+    if is_identity(leaf):
         return 1 if is_value(leaf) else 2
     return 2 + len(set(leaf.args)) if leaf.args and not isinstance(leaf.name, tuple) else 1
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from math import log10
+from typing import Any
 
 from logicprob.syntax.canonical import FALSE, TRUE, conjoin, negate, to_form
-from logicprob.syntax.trees import MAX_DIGITS, NUMERAL_LIMIT, Node, Sentence, Term, apply, numeral
+from logicprob.syntax.trees import MAX_DIGITS, NUMERAL_LIMIT, N, Node, Sentence, Term, apply, numeral
 
 Computed = frozenset[str]  # which of +, *, ^ and < have their usual meaning on numerals
 COMPUTABLE = frozenset("+*^<")
@@ -48,21 +49,21 @@ def equation(left: Term, right: Term) -> Sentence:
 
 def replace(form: Sentence, values: Mapping[Node, Node], computed: Computed) -> Sentence:
     """Put values for terms or subsentences, and simplify. Quantified parts are left as they are."""
-    done = dict(values)
+    return rewrite(form, dict(values), computed)
 
-    def visit(node: Node) -> Node:
-        result = done.get(node)
-        if result is not None:
-            return result
+
+def rewrite(node: N, done: dict[Node, Node], computed: Computed) -> N:
+    """`replace`, adding to `done` as it goes."""
+    result: Any = done.get(node)
+    if result is None:
         if not node.args or node.op == "forall":
             return node
-        args: list = [visit(arg) for arg in node.args]  # type: ignore[type-arg]
+        args = [rewrite(arg, done, computed) for arg in node.args]
         if node.op == "not":
-            return negate(args[0])
-        done[node] = conjoin(args) if node.op == "conjunction" else build(node, args, computed)
-        return done[node]
-
-    return visit(form)  # type: ignore[return-value]
+            result = negate(args[0])
+        else:
+            result = done[node] = conjoin(args) if node.op == "conjunction" else build(node, args, computed)
+    return result  # type: ignore[no-any-return]
 
 
 def normalise(sentence: Sentence, computed: Computed) -> Sentence:

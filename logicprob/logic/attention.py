@@ -10,7 +10,7 @@ from itertools import product
 
 from logicprob.logic.arithmetic import Computed, replace
 from logicprob.logic.clauses import Rule, is_witness, remembered, terms, unsigned, variables
-from logicprob.logic.constraints import Constraint, clause_leaves, late_patterns
+from logicprob.logic.constraints import Constraint, clause_leaves, is_identity, late_patterns
 from logicprob.logic.identity import Rewrites, agreement
 from logicprob.logic.matching import Matcher
 from logicprob.syntax.canonical import FALSE, TRUE, negate
@@ -18,7 +18,7 @@ from logicprob.syntax.trees import Node, Sentence, Term
 
 _MATCHES = (2000, 50)  # for one pattern of one rule, at ranks 0 and 1
 _FILLINGS = 64  # ways to give values to the variables that a match leaves free
-_FEW_TERMS = 4  # so few individuals can be taken in every combination
+_FEW_TERMS = 3  # so few individuals can be taken in every combination
 MAX_CONSTRAINTS = 40_000
 _MAX_REWRITES = 1500
 _MAX_DERIVED = 80  # atoms brought into view by equations
@@ -38,6 +38,7 @@ class Attention:
         """Rules whose source is `certain` hold outright. Each `folded` island meets no other individual."""
         self.certain, self.computed = certain, computed
         self.atoms: dict[Sentence, None] = {}
+        self.passing: dict[Sentence, None] = {}  # equations that only an instance mentions; they rewrite nothing
         self.constraints: list[Constraint] = []
         self.unmet: deque[Sentence] = deque()
         self.made: set[tuple[Rule, tuple[Term, ...]]] = set()
@@ -55,7 +56,7 @@ class Attention:
         for atom in atoms:
             if atom not in self.atoms:
                 self.atoms[atom] = None
-                self.matcher.meet_terms(atom, rank)
+                self.matcher.meet_terms(atom.args, rank)
                 self.matcher.meet(atom)
                 if atom.op == "equals":
                     self.matcher.meet(Sentence("equals", None, atom.args[::-1]))
@@ -66,7 +67,7 @@ class Attention:
         while len(self.constraints) < MAX_CONSTRAINTS:
             for (rule, pattern), binding, rank in self.matcher.matches():
                 for values in self.fillings(rule, pattern, binding):
-                    self.instantiate(rule, values, rank)
+                    self.instantiate(rule, values, rank, matched=binding.keys() >= set(rule.variables))
             if not self.unmet or not any(atom.op == "equals" for atom in self.atoms):
                 return
             while self.unmet and rewritten < _MAX_REWRITES:
@@ -87,7 +88,7 @@ class Attention:
         if len(own) ** free <= _FILLINGS:
             yield from product(*[[binding[name]] if name in binding else own for name in rule.variables])
 
-    def instantiate(self, rule: Rule, values: tuple[Term, ...], rank: int) -> None:
+    def instantiate(self, rule: Rule, values: tuple[Term, ...], rank: int, matched: bool) -> None:
         if (rule, values) in self.made or len(self.constraints) >= MAX_CONSTRAINTS or self.mixes(values):
             return
         self.made.add((rule, values))
@@ -95,8 +96,10 @@ class Attention:
         if TRUE in clause or any(negate(member) in clause for member in clause):
             return
         every = clause_leaves(clause)
-        if any(atom.op == "equals" and not all(map(self.is_familiar, atom.args)) for atom in every):
-            return  # equations between new terms breed without end; probing finds what they prove
+        equations = [atom for atom in every if atom.op == "equals" and atom not in self.atoms]
+        if any(not matched or not all(map(self.is_familiar, atom.args)) for atom in equations):
+            self.made.remove((rule, values))
+            return  # such equations breed without end; probing finds what they prove
         binding: dict[Node, Node] = dict(zip(rule.variables, values, strict=True))
         giving_way = {replace(pattern, binding, self.computed) for pattern in late_patterns(rule)}
         early = tuple([atom for atom in every if atom not in giving_way])
@@ -104,7 +107,8 @@ class Attention:
         if rule.source not in self.certain:
             clause, early = (negate(rule.source), *clause), (unsigned(rule.source), *early)
         self.constraints.append(Constraint(clause, early, late))
-        self.notice(every, rank + 1)
+        self.passing.update(dict.fromkeys(equations))
+        self.notice([atom for atom in every if atom.op != "equals"], rank + 1)
 
     def is_familiar(self, term: Term) -> bool:
         return not term.args or self.matcher.rank.get(term) == 0
@@ -122,7 +126,7 @@ def _triggers(rule: Rule) -> list[tuple[Sentence, ...]]:
     every = [leaf for leaf in clause_leaves(rule.clause) if variables(leaf) or not rule.variables]
     if any(is_witness(term) and not term.args for leaf in every for term in terms(leaf)):
         return []  # a lone witness is nobody in view
-    named = tuple(leaf for leaf in every if not any(map(is_witness, terms(leaf))))
+    named = tuple(leaf for leaf in every if not any(map(is_witness, terms(leaf))) and not is_identity(leaf))
     joined = len(named) > 1 and all(len(variables(leaf)) < len(rule.variables) for leaf in named)
     return [(leaf,) for leaf in every] + [named] * joined
 

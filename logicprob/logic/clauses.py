@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import count, product
 from math import prod
 
-from logicprob.logic.arithmetic import Computed, replace
+from logicprob.logic.arithmetic import Computed, replace, rewrite
 from logicprob.syntax.canonical import FALSE, conjoin, conjuncts, negate
 from logicprob.syntax.trees import Node, Sentence, Term, apply, variable, walk
 
@@ -92,7 +92,7 @@ class Rule:
     def instance(self, values: tuple[Term, ...], computed: Computed) -> Clause:
         """One member for each of the rule's, some of which may have become true or false."""
         binding: dict[Node, Node] = dict(zip(self.variables, values, strict=True))
-        return tuple([replace(member, binding, computed) for member in self.clause])
+        return tuple([rewrite(member, binding, computed) for member in self.clause])
 
 
 @remembered

@@ -23,6 +23,11 @@ def clause_leaves(clause: Iterable[Sentence]) -> tuple[Sentence, ...]:
     return tuple(dict.fromkeys([leaf for member in clause for leaf in leaves(member)]))
 
 
+def is_identity(leaf: Sentence) -> bool:
+    """Whether it is an equation with no function in it."""
+    return leaf.op == "equals" and leaf.depth == 1
+
+
 def _consequents(clause: Clause, among: Iterable[Sentence]) -> tuple[Sentence, ...]:
     """Those that the clause can make true; or all of them, if it only forbids."""
     positive = {leaf for member in clause for leaf, sign in signed_leaves(member) if sign}
@@ -46,6 +51,6 @@ def late_patterns(rule: Rule) -> tuple[Sentence, ...]:
     more reason to think `x` an adult. Who is the same as whom gives way last of all.
     """
     every = clause_leaves(rule.clause)
-    plain = [leaf for leaf in every if leaf.op != "equals" or leaf.depth > 1] or list(every)
+    plain = [leaf for leaf in every if not is_identity(leaf)] or list(every)
     widest = [leaf for leaf in plain if not any(variables(leaf) < variables(other) for other in plain)]
     return _consequents(rule.clause, widest)

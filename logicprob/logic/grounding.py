@@ -8,7 +8,7 @@ from logicprob.logic.attention import Attention, is_shallow
 from logicprob.logic.clauses import clauses, quantified_literals, rules, unsigned
 from logicprob.logic.constraints import Constraint, clause_leaves, stated
 from logicprob.logic.groups import Scope
-from logicprob.logic.identity import alias_constraints, aliases, one_value_each
+from logicprob.logic.identity import alias_constraints, aliases, is_value, one_value_each
 from logicprob.logic.lemmas import as_constraints, find_conflicts
 from logicprob.syntax.canonical import negate
 from logicprob.syntax.trees import Sentence, Term
@@ -64,8 +64,9 @@ def ground(situation: Situation) -> Grounding:
     sources += [side for leaf in hypotheses for side in (leaf, negate(leaf))]
     in_force = [rule for source in dict.fromkeys(sources) for rule in rules(source, computed)]
     attention = Attention(seeds, in_force, frozenset(assumed), folded, computed)
-    atoms = list(attention.atoms)
-    names = aliases(atoms)
+    atoms = list(attention.atoms | attention.passing)
+    names = aliases(attention.atoms)
+    passing = [atom for atom in attention.passing if atom not in attention.atoms and not is_value(atom)]
     constraints += one_value_each(atoms)
     constraints += attention.constraints
     constraints += [c for alias, equations in names.items() for c in alias_constraints(alias, equations)]
@@ -77,4 +78,4 @@ def ground(situation: Situation) -> Grounding:
         conflicts = find_conflicts(general, hypotheses, probed, seen, computed)
         known = {frozenset(map(negate, constraint.clause)) for constraint in constraints}
         constraints += as_constraints([c for c in conflicts if frozenset(c) not in known], hypotheses)
-    return Grounding(hypotheses, atoms, list(names), constraints)
+    return Grounding(hypotheses, atoms, [*names, *passing], constraints)

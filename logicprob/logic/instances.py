@@ -20,20 +20,23 @@ from logicprob.logic.clauses import (
     unsigned,
     variables,
 )
-from logicprob.logic.matching import Matcher
+from logicprob.logic.constraints import clause_leaves
+from logicprob.logic.matching import Matcher, same
 from logicprob.syntax.canonical import TRUE, negate
 from logicprob.syntax.trees import Node, Sentence, Term, apply, numeral, walk
 
 # Matches allowed to one rule at ranks 0, 1, 2 and 3.
 _BY_ATOMS = (50_000, 1500, 300, 30)
-_BY_TERMS = (1500, 1500, 300, 30)
-_BLIND = (100, 0, 0, 0)
+_BY_TERMS = (1500, 300, 30, 10)
+_BY_ARITHMETIC = (100, 10, 0, 0)  # where closed terms are worked out, long chains of instances are needless
+_BLIND = (40, 0, 0, 0)
 MAX_INSTANCES = 100_000
 _SMALL_NUMERALS = 30  # are tried as values even if nobody mentions them
 
 
 class Instances:
-    def __init__(self, rules: list[Rule], computed: Computed) -> None:
+    def __init__(self, rules: list[Rule], computed: Computed, patience: float) -> None:
+        """`patience` is the share of the usual quotas that each rule gets."""
         self.computed = computed
         self.rules = rules
         self.matcher: Matcher[Rule] = Matcher(len(_BY_ATOMS) - 1)
@@ -44,39 +47,40 @@ class Instances:
         for rule in rules:
             if rule.variables:
                 for patterns, quotas in _triggers(rule, self.guards(rule), computed):
-                    self.matcher.watch(patterns, rule, quotas)
+                    self.matcher.watch(patterns, rule, [max(int(patience * n), min(n, 200)) for n in quotas])
 
-    def guards(self, rule: Rule) -> tuple[Sentence, ...]:
-        """The atoms that must be on offer before an instance can matter."""
-        literals = [member for member in rule.clause if unsigned(member).op == "atom"]
-        return tuple(
-            unsigned(literal)
-            for literal in literals
-            if (literal.op == "not") == (symbol(unsigned(literal)) in self.denied)
-            and not (self.computed and any(node.name in self.computed for node in walk([literal])))
-        )
+    def guards(self, rule: Rule) -> tuple[Node, ...]:
+        """The atoms that must be on offer, and the terms that must be equal, before an instance can matter."""
+        guards: list[Node] = []
+        for member in rule.clause:
+            leaf = unsigned(member)
+            if self.computed and any(node.name in self.computed for node in walk([leaf])):
+                continue  # worked out, so never on offer
+            if leaf.op == "atom" and (leaf is not member) == (symbol(leaf) in self.denied):
+                guards.append(leaf)
+            elif leaf.op == "equals" and leaf is not member:
+                guards.append(same(*leaf.args))
+        return tuple(guards)
 
     def offer(self, forms: Iterable[Sentence], rank: int = 0) -> None:
         """Take note of forms that may be true."""
         for form in forms:
             for leaf, sign in signed_leaves(form):
                 if leaf.op != "forall":
-                    self.matcher.meet_terms(leaf, rank)
-                if leaf.op == "atom" and sign == (symbol(leaf) in self.denied):
+                    self.matcher.meet_terms(leaf.args, rank)
+                if leaf.op == "atom" and (sign == (symbol(leaf) in self.denied) or leaf.name in self.computed):
                     self.matcher.meet(leaf)
 
     def start(self) -> Iterator[Clause]:
         """The first instances, once every sentence has been offered."""
         matcher = self.matcher
         for rule in self.rules:
-            for term in _closed_terms(rule):
-                matcher.meet_terms(term, 0)
+            matcher.meet_terms(_closed_terms(rule), 0)
         self.largest = max((term.name for term in matcher.rank if term.op == "numeral"), default=-1)
         if any(term.name == "S" or term.name in self.computed for rule in self.rules for term in walk(rule.clause)):
-            for value in range(min(self.largest, _SMALL_NUMERALS) + 1):
-                matcher.meet_terms(numeral(value), 0)
+            matcher.meet_terms(map(numeral, range(min(self.largest, _SMALL_NUMERALS) + 1)), 0)
         if not matcher.rank:
-            matcher.meet_terms(apply(("anyone",)), 0)  # there is always somebody
+            matcher.meet_terms([apply(("anyone",))], 0)  # there is always somebody
         for rule in self.rules:
             if not rule.variables:
                 self.offer(rule.clause)
@@ -94,9 +98,8 @@ class Instances:
             clause = rule.instance(values, self.computed)
             if TRUE not in clause:
                 if self.largest > 0:  # counting up to a mentioned numeral invents nothing
-                    for term in walk(clause):
-                        if term.op == "numeral" and term.name <= self.largest:
-                            self.matcher.meet_terms(term, 0)
+                    numerals = [t for t in walk(clause) if t.op == "numeral" and t.name <= self.largest]
+                    self.matcher.meet_terms(numerals, 0)
                 self.offer(clause, rank + 1)
                 yield (negate(rule.source), *clause)
 
@@ -113,7 +116,7 @@ def _closed_terms(rule: Rule) -> list[Term]:
 
 @remembered
 def _triggers(
-    rule: Rule, guards: tuple[Sentence, ...], computed: Computed
+    rule: Rule, guards: tuple[Node, ...], computed: Computed
 ) -> list[tuple[tuple[Node, ...], tuple[int, ...]]]:
     """Sets of patterns that give every variable a value: the guards, then known terms, then anything."""
     unbound = [name for name in rule.variables if all(name not in variables(guard) for guard in guards)]
@@ -122,8 +125,16 @@ def _triggers(
         for term in walk(rule.clause, lambda node: not isinstance(node, Term) or is_witness(node))
         if term.op == "apply" and not is_witness(term) and variables(term)
     ]
+    functions = [leaf for leaf in clause_leaves(rule.clause) if leaf.name in computed] or functions
     useful = [term for term in functions if not variables(term).isdisjoint(unbound)]
+    arithmetic = bool(computed) and all(
+        node.name in computed or node.name == "S" or is_witness(node)
+        for node in walk(rule.clause)
+        if node.op in ("atom", "apply")
+    )
+    by_terms = _BY_ARITHMETIC if arithmetic else _BY_TERMS
     if not useful:
-        return [((*guards, *unbound), _BY_TERMS if functions else _BY_ATOMS)]
+        return [((*guards, *unbound), by_terms if functions else _BY_ATOMS)]
     covering = [(term,) for term in useful if variables(term).issuperset(unbound)] or [tuple(useful)]
-    return [((*guards, *cover, *unbound), _BY_TERMS) for cover in covering] + [((*guards, *unbound), _BLIND)]
+    blind = [((*guards, *unbound), _BLIND)] if len(unbound) == 1 or not arithmetic else []
+    return [((*guards, *cover, *unbound), by_terms) for cover in covering] + blind

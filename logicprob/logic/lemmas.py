@@ -15,8 +15,8 @@ from logicprob.syntax.trees import Sentence
 Conflict = tuple[Sentence, ...]  # literals that cannot all be true
 
 _CALLS = 1500  # of the prover, over one probing
-_WORK = 300_000  # model entries read, over one probing
-_PATIENCE = 0.02  # the share of a question's budget that one call gets
+_WORK = 100_000  # model entries read, over one probing
+_PATIENCE = 0.05  # the share of a question's budget that one call gets
 _PAIRED = 24  # leaves; beyond this, pairs are not tried one by one
 _RETRIES = 30  # sets of hypotheses tried for one literal
 _PREMISES = 6  # more hypotheses than this are too seldom all true to be worth a clause
@@ -44,7 +44,7 @@ def find_conflicts(
 ) -> list[Conflict]:
     """Minimal conflicts among the hypotheses and atoms. `observed` are literals over those."""
     literals = [literal for leaf in hypotheses + atoms for literal in (negate(leaf), leaf)]
-    probe = _Probe(Prover(assumed, literals, computed), literals)
+    probe = _Probe(Prover(assumed, literals, computed, _PATIENCE), literals)
     pool = [claim(leaf) for leaf in hypotheses if negate(claim(leaf)) not in observed]
     context = [literal for literal in observed if literal not in pool]
     for literal in literals:
@@ -73,12 +73,12 @@ class _Probe:
         spent = self.prover.work + len(self.possible) * len(self.prover.model) // 10
         if known is not None or self.calls > _CALLS or spent > _WORK:
             return known
-        core = self.prover.refute(literals, _PATIENCE)
+        core = self.prover.refute(literals)
         self.calls += 1 + len(core or ())
         if core is None:
             self.possible.append(chosen.union(filter(self.prover.holds, self.literals if self.prover.model else ())))
             return None
-        minimal = tuple(self.prover.shrink(core, _PATIENCE))
+        minimal = tuple(self.prover.shrink(core))
         self.found[minimal] = None
         return minimal
 

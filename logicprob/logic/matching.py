@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from heapq import heappop, heappush
 from typing import Generic, TypeVar
 
-from logicprob.logic.clauses import remembered, terms
+from logicprob.logic.clauses import remembered
 from logicprob.syntax.trees import Node, Term, numeral, walk
 
 Row = tuple[Term, ...]
@@ -18,8 +18,14 @@ Step = tuple[Hashable, Row]  # a table, and the pattern that stands for each of 
 Tag = TypeVar("Tag")
 
 _EVERYTHING = "every term"
+_SAME = ("same", None, 2)
 _SUCCESSOR = ("apply", "S", 1)
 _MAX_ROWS_TRIED = 2_000_000
+
+
+def same(left: Term, right: Term) -> Node:
+    """A pattern that matches where the two are one term, or have been merged."""
+    return Node("same", None, (left, right))
 
 
 def _step(node: Node) -> Step:
@@ -72,12 +78,15 @@ class Matcher(Generic[Tag]):
         for plan in _plans(tuple(patterns)):
             self.watches.setdefault(plan[0][0], []).append((watch, plan))
 
-    def meet_terms(self, node: Node, rank: int) -> None:
-        for term in terms(node):
+    def meet_terms(self, terms: Iterable[Term], rank: int) -> None:
+        for term in terms:
             if term not in self.rank:
+                self.meet_terms(term.args, rank)
                 self.rank[term] = rank
+                below = max([self.rank[arg] for arg in term.args], default=rank)
                 self.add_row(_EVERYTHING, (term,), rank)
-                self.add_row(*_step(term), max([self.rank[arg] for arg in term.args], default=0))
+                self.add_row(_SAME, (term, term), below)
+                self.add_row(*_step(term), below)
                 if term.op == "numeral" and term.name and _SUCCESSOR in self.watches:
                     self.add_row(_SUCCESSOR, (numeral(term.name - 1), term), rank)
 

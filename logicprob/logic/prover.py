@@ -14,16 +14,19 @@ from logicprob.logic.instances import Instances
 from logicprob.syntax.trees import Sentence, Term
 
 MAX_CONFLICTS = 100_000  # for one call of the SAT solver
-MAX_EQUALITY_WORK = 400_000  # atoms checked against equality, over one question
+MAX_EQUALITY_WORK = 200_000  # atoms checked against equality, over one question
 
 
 class Prover:
     """Takes `facts` as true, and answers questions about sets of the `askable` forms."""
 
-    def __init__(self, facts: Iterable[Sentence], askable: Iterable[Sentence], computed: Computed) -> None:
+    def __init__(
+        self, facts: Iterable[Sentence], askable: Iterable[Sentence], computed: Computed, patience: float = 1
+    ) -> None:
+        """`patience` is the share of the usual budgets that it may use."""
         facts = list(facts)
         forms = [*askable, *facts]
-        self.computed = computed
+        self.computed, self.patience = computed, patience
         self.solver = Glucose4()
         self.numbers: dict[Sentence, int] = {}
         self.atoms: dict[Sentence, int] = {}
@@ -38,7 +41,7 @@ class Prover:
         sources = dict.fromkeys(source for form in forms for source in quantified_literals(form))
         self.instances = None
         if sources:
-            self.instances = Instances([rule for s in sources for rule in rules(s, computed)], computed)
+            self.instances = Instances([rule for s in sources for rule in rules(s, computed)], computed, patience)
             self.instances.offer(forms)
             self.add(self.instances.start())
 
@@ -66,12 +69,12 @@ class Prover:
             added = True
         return added
 
-    def refute(self, forms: Sequence[Sentence], patience: float = 1) -> list[Sentence] | None:
+    def refute(self, forms: Sequence[Sentence]) -> list[Sentence] | None:
         """Some of the forms that cannot hold with the facts, or None if no such proof was found."""
         assumed = [self.literal(form) for form in forms]
-        limit = self.work + patience * MAX_EQUALITY_WORK
+        limit = self.work + self.patience * MAX_EQUALITY_WORK
         while self.work <= limit:
-            self.solver.conf_budget(int(patience * MAX_CONFLICTS))
+            self.solver.conf_budget(int(self.patience * MAX_CONFLICTS))
             satisfiable = self.solver.solve_limited(assumed, expect_interrupt=True)
             if satisfiable is False:
                 core = set(self.solver.get_core() or ())
@@ -105,10 +108,10 @@ class Prover:
         self.instances.matcher.merge(closure.leaders)
         return self.add(self.instances.more())
 
-    def shrink(self, core: list[Sentence], patience: float = 1) -> list[Sentence]:
+    def shrink(self, core: list[Sentence]) -> list[Sentence]:
         """A minimal refuted subset of refuted forms. Earlier ones are the first to be let go."""
         for form in list(core):
             if any(form is other for other in core):
-                smaller = self.refute([other for other in core if other is not form], patience)
+                smaller = self.refute([other for other in core if other is not form])
                 core = core if smaller is None else smaller
         return core

@@ -5,10 +5,11 @@ Nodes are interned: equal trees are one object, so comparing and hashing cost no
 
 import unicodedata
 from collections.abc import Callable, Generator, Iterable, Iterator
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from hashlib import blake2b
+from operator import attrgetter
 from typing import Any, NoReturn, Self, TypeVar
-from weakref import WeakValueDictionary
+from weakref import ref
 
 from logicprob.errors import LimitExceeded
 
@@ -19,8 +20,9 @@ MAX_DIGITS = 4000
 NUMERAL_LIMIT = 10**MAX_DIGITS
 QUANTIFIERS = ("forall", "exists")
 
-_interned: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
+_interned: dict[tuple[Any, ...], ref[Any]] = {}  # a WeakValueDictionary would double the cost of a node
 _set = object.__setattr__
+_DEPTH, _DIGEST = attrgetter("depth"), attrgetter("digest")
 
 
 class Node:
@@ -38,14 +40,16 @@ class Node:
 
     def __new__(cls, op: str, name: Any = None, args: tuple["Node", ...] = ()) -> Self:
         key = (op, name, args)
-        node: Self | None = _interned.get(key)
+        known = _interned.get(key)
+        node: Self | None = None if known is None else known()
         if node is None:
-            node = _interned[key] = object.__new__(cls)
+            node = object.__new__(cls)
             _set(node, "op", op)
             _set(node, "name", name)
             _set(node, "args", args)
-            _set(node, "depth", 1 + max([arg.depth for arg in args]) if args else 0)
-            _set(node, "digest", hash((_label_digest(op, name), *[arg.digest for arg in args])))
+            _set(node, "depth", 1 + max(map(_DEPTH, args)) if args else 0)
+            _set(node, "digest", hash((_label_digest(op, name), *map(_DIGEST, args))))
+            _interned[key] = ref(node, partial(_interned.pop, key))
         return node
 
     def __setattr__(self, name: str, value: object) -> NoReturn:

@@ -1,0 +1,118 @@
+"""Seeded random sentences and situations, and oracles that share no code with the reasoner."""
+
+import re
+from itertools import product
+
+import z3
+
+import logicprob as lp
+
+ATOMS = ["A", "B", "C", "D", "E"]
+
+
+def formula(rng, atoms=ATOMS, depth=2):
+    if depth == 0 or rng.random() < 0.15:
+        return rng.choice(["", "~"]) + rng.choice(atoms)
+    operator = rng.choice(["&", "&", "|", "|", "->", "->", "<->", "xor"])
+    return f"{rng.choice(['', '', '~'])}({formula(rng, atoms, depth - 1)} {operator} {formula(rng, atoms, depth - 1)})"
+
+
+def truth(sentence, world):
+    values = [truth(arg, world) for arg in sentence.args] if sentence.op != "atom" else []
+    return {
+        "atom": lambda: world[str(sentence)],
+        "true": lambda: True,
+        "false": lambda: False,
+        "not": lambda: not values[0],
+        "and": lambda: all(values),
+        "or": lambda: any(values),
+        "implies": lambda: values[1] or not values[0],
+        "iff": lambda: values[0] == values[1],
+        "xor": lambda: values[0] != values[1],
+    }[sentence.op]()
+
+
+def models(*sentences, atoms=ATOMS):
+    parsed = [lp.parse(str(sentence)) for sentence in sentences]
+    worlds = (dict(zip(atoms, values, strict=True)) for values in product([False, True], repeat=len(atoms)))
+    return [world for world in worlds if all(truth(sentence, world) for sentence in parsed)]
+
+
+def propositional_story(rng):
+    """Consistent (command, sentence) pairs."""
+    story = []
+    for command in ["assume"] * rng.randint(0, 2) + ["observe"] * rng.randint(1, 4):
+        sentence = formula(rng)
+        if len(models(sentence, *(said for _, said in story))) > 2:
+            story.append((command, sentence))
+    return story + [("consider", formula(rng)) for _ in range(rng.randint(0, 2))]
+
+
+PREDICATES = ["P", "Q", "R", "T"]
+GROUND = [f"{predicate}({name})" for predicate in PREDICATES for name in "ab"]
+
+
+def hypothesis(rng):
+    first, second, third = rng.sample(PREDICATES, 3)
+    shapes = ["{0}(x)", "{0}(x) -> {1}(x)", "{0}(x) -> ~{1}(x)", "{0}(x) & {1}(x)", "{0}(x) & {1}(x) -> {2}(x)"]
+    return "forall x. " + rng.choice(shapes).format(first, second, third)
+
+
+def quantified_story(rng, individuals="abcd"):
+    """Considered hypotheses, and facts drawn from one world, in which the first hypothesis is true."""
+    hypotheses = list(dict.fromkeys(hypothesis(rng) for _ in range(rng.randint(2, 5))))
+    facts = []
+    for name in individuals:
+        instance = hypotheses[0].removeprefix("forall x. ").replace("(x)", f"({name})")
+        world = rng.choice(models(instance, atoms=[f"{predicate}({name})" for predicate in PREDICATES]))
+        facts += [("" if true else "~") + atom for atom, true in world.items() if rng.random() < 0.5]
+    return [("consider", h) for h in hypotheses] + [("observe", fact) for fact in facts]
+
+
+def first_order(rng, depth=3, bound=()):
+    def term(nesting=1):
+        if nesting and rng.random() < 0.15:
+            return f"f({term(nesting - 1)})"
+        return rng.choice([*bound, *bound, "a", "b"])
+
+    if depth == 0 or rng.random() < 0.1:
+        return rng.choice([f"P({term()})", f"Q({term()})", f"L({term()}, {term()})", f"{term()} = {term()}"])
+    if len(bound) < 2 and rng.random() < 0.5:
+        name = "xy"[len(bound)]
+        return f"({rng.choice(['forall', 'exists'])} {name}. {first_order(rng, depth - 1, (*bound, name))})"
+    left, right = (first_order(rng, depth - 1, bound) for _ in range(2))
+    return f"{rng.choice(['', '~'])}({left} {rng.choice(['&', '|', '->'])} {right})"
+
+
+def tell(story, **settings):
+    reasoner = lp.Reasoner(**{"discover": False} | settings)
+    for command, sentence in story:
+        getattr(reasoner, command)(sentence)
+    return reasoner
+
+
+def rename(text):
+    """New names, in the opposite alphabetical order."""
+    return re.sub(r"\b[A-Zabcd]\b", lambda name: f"n{999 - ord(name[0])}", text)
+
+
+_THING = z3.DeclareSort("Thing")
+
+
+def to_z3(node):
+    args = [to_z3(arg) for arg in node.args]
+    if node.op in ("atom", "apply", "variable"):
+        result = z3.BoolSort() if node.op == "atom" else _THING
+        return z3.Function(node.name, *[_THING] * len(args), result)(*args)
+    if node.op in ("forall", "exists"):
+        return (z3.ForAll if node.op == "forall" else z3.Exists)([z3.Const(node.name, _THING)], args[0])
+    connectives = {"not": z3.Not, "and": z3.And, "or": z3.Or, "implies": z3.Implies, "xor": z3.Xor}
+    return connectives[node.op](*args) if node.op in connectives else args[0] == args[1]
+
+
+def satisfiable(*sentences):
+    """True, False, or None if z3 cannot tell."""
+    solver = z3.Solver()
+    solver.set("rlimit", 200_000)
+    solver.add(*[to_z3(lp.parse(str(sentence))) for sentence in sentences])
+    return {"sat": True, "unsat": False}.get(str(solver.check()))

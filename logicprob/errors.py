@@ -23,11 +23,15 @@ class ParseError(LogicprobError):
         source = text[start:].partition("\n")[0].rstrip("\r")
         return cls(reason, source, text.count("\n", 0, offset) + 1, offset - start + 1)
 
-    def __str__(self) -> str:
+    def pointer(self) -> str:
+        """The line, with a caret under the place."""
         start = max(0, self.column - 1 - _EXCERPT)
         shown = "".join(c if c.isprintable() else " " for c in self.source[start : self.column + _EXCERPT])
         caret = " " * (self.column - 1 - start) + "^"
-        return f"line {self.line}, column {self.column}: {self.reason}\n  {shown}\n  {caret}"
+        return f"  {shown}\n  {caret}"
+
+    def __str__(self) -> str:
+        return f"line {self.line}, column {self.column}: {self.reason}\n{self.pointer()}"
 
 
 class Contradiction(LogicprobError):

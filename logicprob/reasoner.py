@@ -18,6 +18,7 @@ from logicprob.logic.theories import load_theory
 from logicprob.solvers import SOLVERS
 from logicprob.syntax.canonical import TRUE, conjoin
 from logicprob.syntax.sentences import SentenceLike, as_sentence
+from logicprob.syntax.trees import Sentence
 
 if TYPE_CHECKING:
     from logicprob.solvers.problem import Array
@@ -116,6 +117,10 @@ class Reasoner:
         other = copy(self)
         other._knowledge = Knowledge(self._knowledge.theory, self._knowledge.statements.values())
         return other
+
+    def statements(self) -> list[tuple[str, Sentence]]:
+        """What has been said and not retracted, in order: ("assume", φ), ("observe", ψ) and so on."""
+        return [(statement.kind, statement.sentence) for statement in self._knowledge.statements.values()]
 
     def _read(self, kind: Kind, sentences: tuple[SentenceLike, ...]) -> list[Statement]:
         return self._knowledge.read(kind, [as_sentence(sentence) for sentence in sentences])

@@ -31,7 +31,7 @@ def load_theory(name: str | PathLike[str] | None) -> Theory:
     try:
         return _read(read_text(Path(name)))
     except ParseError as error:
-        raise ParseError(f"in {name}: {error.reason}", error.source, error.line, error.column) from None
+        raise LogicprobError(f"in the theory {name}, {error}") from error
 
 
 @cache

@@ -1,0 +1,3 @@
+from logicprob.shell.cli import main
+
+main(prog_name="logicprob")

@@ -1,0 +1,93 @@
+"""The command language that scripts and the REPL share."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from logicprob.reasoner import Reasoner
+from logicprob.syntax.script import Line
+
+_NUMBER = r"(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?%?"
+_RANGE = rf"({_NUMBER})(?:\s*\.\.\s*({_NUMBER}))?\s"
+_SLACK = 1e-9  # for rounding, when `expect` names anything but 0 or 1
+SETTINGS = ("prior", "theory", "level", "solver", "discover")
+_WORDS: dict[str, Any] = {"true": True, "false": False, "none": None}
+
+
+class Reply(NamedTuple):
+    """One answer. `failed` is the range that an `expect` wanted and did not get."""
+
+    line: int
+    command: str
+    sentence: str
+    value: float
+    method: str
+    failed: str = ""
+
+
+class Session:
+    def __init__(self) -> None:
+        self.settings: dict[str, Any] = {}
+        self.reasoner = Reasoner()
+
+    def run(self, line: Line) -> list[Reply]:
+        if line.command not in COMMANDS:
+            raise line.whole().error(f"expected a command: {', '.join(COMMANDS)}")
+        return COMMANDS[line.command](self, line) or []
+
+    def set(self, line: Line) -> None:
+        """set NAME VALUE: change prior, theory, level, solver or discover"""
+        match, rest = line.take(rf"(?i:({'|'.join(SETTINGS)}))\b\s*=?", f"a setting: {', '.join(SETTINGS)}")
+        word = rest.plain().strip('"“”')
+        value = int(word) if word.isascii() and word.isdigit() else _WORDS.get(word.lower(), word)
+        settings = self.settings | {match[1].lower(): value}
+        reasoner = Reasoner(**settings)
+        for command, sentence in self.reasoner.statements():
+            getattr(reasoner, command)(sentence)
+        self.settings, self.reasoner = settings, reasoner
+
+    def assume(self, line: Line) -> None:
+        """assume φ: take φ as an axiom, which is certain and is not evidence"""
+        self.reasoner.assume(line.sentence())
+
+    def consider(self, line: Line) -> None:
+        """consider φ: keep φ in mind as a hypothesis"""
+        self.reasoner.consider(line.sentence())
+
+    def observe(self, line: Line) -> None:
+        """observe φ: learn that φ is true, as evidence"""
+        self.reasoner.observe(line.sentence())
+
+    def retract(self, line: Line) -> None:
+        """retract φ: withdraw what was said of φ"""
+        self.reasoner.retract(line.sentence())
+
+    def prob(self, line: Line) -> list[Reply]:
+        """prob φ [given ψ]: the probability of φ"""
+        asked, given = line.question()
+        read = str(asked) if given is None else f"{asked} given {given}"
+        return [Reply(line.number, line.command, read, *self.reasoner.answer(asked, given))]
+
+    def expect(self, line: Line) -> list[Reply]:
+        """expect LOW..HIGH φ [given ψ]: like prob, and fails the run unless the answer is in that range"""
+        match, rest = line.take(_RANGE, "a probability or a range, such as 0.3 or 0.2..0.5")
+        low, high = _probability(match[1]), _probability(match[2] or match[1])
+        if not 0 <= low <= high <= 1:
+            raise line.error("expected probabilities from 0 to 1, the lower first")
+        [reply] = self.prob(rest)
+        slack = 0 if low == 1 or high == 0 else _SLACK
+        return [reply if low - slack <= reply.value <= high + slack else reply._replace(failed=match[0].strip())]
+
+
+def _probability(text: str) -> float:
+    return float(text[:-1]) / 100 if text.endswith("%") else float(text)
+
+
+COMMANDS: dict[str, Callable[[Session, Line], list[Reply] | None]] = {
+    "assume": Session.assume,
+    "consider": Session.consider,
+    "observe": Session.observe,
+    "retract": Session.retract,
+    "prob": Session.prob,
+    "expect": Session.expect,
+    "set": Session.set,
+}

@@ -75,6 +75,13 @@ class Workbench:
             node = self.nodes[key] = Decision(variable, low, high)
         return node
 
+    def agreement(self, variables: Iterable[int], answer: int) -> Diagram:
+        """The sentence that `answer`, the last variable of all, is true just when all of these are."""
+        diagram = self.decide(answer, ZERO, ONE)
+        for variable in sorted(set(variables), reverse=True):
+            diagram = self.decide(variable, self.decide(answer, ONE, ZERO), diagram)
+        return diagram
+
     def combine(self, first: Diagram, second: Diagram, shortcut: Callable[[Diagram, Diagram], Diagram | None]) -> Diagram:
         """Apply an operation pointwise. `shortcut` gives its result where it can, and always for two values."""
         done: dict[tuple[Diagram, Diagram], Diagram] = {}

@@ -62,6 +62,7 @@ class Network:
         self.coins = [coin(odds[leaf]) if leaf in odds else FAIR for leaf in self.names]
         self.hypotheses = frozenset(self.numbers[leaf] for leaf in grounding.hypotheses)
         self.blocks: dict[int, Block] = {}  # by variable, earlier blocks first
+        self.wide_clauses: list[tuple[Diagram, frozenset[int]]] = []  # those on three variables or more
         self.loose: list[Diagram] = []  # constraints too tangled for their block, to be conditioned on
         self.bench = Workbench(0)
 
@@ -71,19 +72,24 @@ class Network:
         stage = stages(self.names, constraints, set(roots))
         self.build([stage[leaf] for leaf in self.names], dict.fromkeys(c.clause for c in constraints))
         self.in_mind = list(dict.fromkeys(self.define(form) for form in kept_in_mind))
+        defined = [self.blocks[variable] for variable in range(len(stage), len(self.names))]
+        self.wide_clauses += [(block.constraints[0], block.parents.union(block.variables)) for block in defined]
 
     def build(self, stage: list[int], clauses: Iterable[tuple[Sentence, ...]]) -> None:
         waiting: defaultdict[int, list[tuple[Diagram, frozenset[int]]]] = defaultdict(list)
 
-        def post(constraint: Diagram) -> None:
+        def post(constraint: Diagram) -> frozenset[int]:
             if variables := support(constraint):
                 waiting[max([stage[variable] for variable in variables])].append((constraint, variables))
+            return variables
 
         tangled = []
         for clause in clauses:
             self.bench.budget = _SENTENCE_BUDGET + 20 * len(clause_leaves(clause))
             try:
-                post(self.spell(either(*clause) if len(clause) != 1 else clause[0], {}))
+                diagram = self.spell(either(*clause), {})
+                if len(variables := post(diagram)) > 2:
+                    self.wide_clauses.append((diagram, variables))
             except TooLarge:
                 tangled.append(either(*clause))
         members = defaultdict(list)

@@ -1,8 +1,7 @@
 """Beliefs at level 1: which variables get rows, and how the observations reach the matrix."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
-from itertools import combinations
+from collections.abc import Hashable, Sequence
 from math import log
 from typing import NamedTuple
 
@@ -52,17 +51,22 @@ class Relaxation:
 
     def marginal(self, variable: int) -> Coin:
         answer = len(self.network.names)
-        agrees = self.bench.decide(variable, self.bench.decide(answer, ONE, ZERO), self.bench.decide(answer, ZERO, ONE))
-        blocks, lumps = self.arrange([], Likelihood("question", agrees))
+        blocks, lumps = self.arrange([], Likelihood("question", self.bench.agreement([variable], answer)))
         # The question is a row before the last observation arrives, and so is updated by Bayes itself.
         asking = [lump for lump in lumps if answer in lump.variables]
         lumps = [lump for lump in lumps if answer not in lump.variables]
-        last = self.bench.product(lump.diagram for lump in asking + lumps[-1:])
+        last = asking + lumps[-1:]
+        variables = frozenset[int]().union(*[lump.variables for lump in last]) - {answer}
         with one_thread():
             state = self.state(blocks, lumps[:-1])
-            last = self.relative(last, state)
-            sides = [self.bench.restrict(last, {answer: truth}) for truth in (False, True)]
-            false, true = np.maximum(moments.expectations(*state, sides)[:, 1], 1e-300)
+            both = self.relative(self.bench.product(lump.diagram for lump in last), state)
+            sides = [self.bench.restrict(both, {answer: truth}) for truth in (False, True)]
+            if len(variables) <= FEW:
+                weights = self.local(state, sorted(variables))
+                chances = [np.vdot(weights, moments.values(table(side, sorted(variables)))) for side in sides]
+            else:
+                chances = list(moments.expectations(*state, sides)[:, 1])
+        false, true = np.maximum(chances, 1e-300)
         return coin(log(true) - log(false))
 
     def pairs(self, variables: Sequence[int]) -> list[list[Coin]]:
@@ -101,21 +105,39 @@ class Relaxation:
             if not block.parents and block.variables[0] not in self.start.rows
             for number, diagram in enumerate(_joined(block)[1])
         ]
-        return blocks, self.lump(left_over + reduced, answer)
-
-    def lump(self, likelihoods: list[Likelihood], ignored: set[int]) -> list[_Lump]:
         lumps: list[_Lump] = []
-        for key, diagram in likelihoods:
-            variables = support(diagram)
-            touching = [lump for lump in lumps if not lump.variables.isdisjoint(variables)]
-            union = variables.union(*[lump.variables for lump in touching])
-            if touching and len(union - ignored) <= FEW:
-                lumps = [lump for lump in lumps if lump.variables.isdisjoint(variables)]
-                key = (*[lump.key for lump in touching], key)
-                diagram, variables = self.bench.product([diagram, *[lump.diagram for lump in touching]]), union
-            if variables:
-                lumps.append(_Lump(key, diagram, variables))
-        return lumps
+        for key, diagram in left_over + reduced:
+            if variables := support(diagram):
+                lump = _Lump(key, diagram, variables)
+                lumps = self.merged(lumps, lump) or [*lumps, lump]
+        return blocks, self.widened(lumps, {variable for block in blocks for variable in block.variables})
+
+    def merged(self, lumps: list[_Lump], new: _Lump) -> list[_Lump] | None:
+        """The lumps with `new` joined to those that it overlaps, if there are any and the result is narrow."""
+        touching = [lump for lump in lumps if not lump.variables.isdisjoint(new.variables)]
+        union = new.variables.union(*[lump.variables for lump in touching])
+        if not touching or len(union - {len(self.network.names)}) > FEW:
+            return None
+        keys, diagrams, _ = zip(*touching, new, strict=True)
+        apart = [lump for lump in lumps if lump.variables.isdisjoint(new.variables)]
+        return [*apart, _Lump(keys, self.bench.product(diagrams), union)]
+
+    def widened(self, lumps: list[_Lump], rows: set[int]) -> list[_Lump]:
+        """Widen the lumps to take in nearby constraints on three rows or more, which pairs cannot remember."""
+        unused = [_Lump(variables, ONE, variables) for _, variables in self.network.wide_clauses if variables <= rows]
+        while True:
+            waiting, unused = unused, []
+            for clause in waiting:
+                joined = self.merged(lumps, clause)
+                lumps, unused = (lumps, [*unused, clause]) if joined is None else (joined, unused)
+            if len(unused) == len(waiting):
+                return lumps
+
+    def local(self, state: State, variables: list[int]) -> Array:
+        """The joint distribution of a few rows, as the matrix and the constraints among them suggest it."""
+        allowed = self.bench.product(clause for clause, own in self.network.wide_clauses if own.issubset(variables))
+        rows = [state.rows[variable] for variable in variables]
+        return moments.most_even(state.joint, rows, table(allowed, variables) > ZERO)
 
     def state(self, blocks: list[Block], lumps: list[_Lump]) -> State:
         """The prior over these blocks, updated on each lump in turn."""
@@ -170,21 +192,18 @@ class Relaxation:
         if not support(diagram):
             return state
         column = moments.expectations(*state, [diagram])[0]
-        return State(update.condition(state.joint, column, _excluded(diagram, state), self.solve), state.rows)
+        excluded = []
+        if len(lump.variables) <= FEW:  # these rows need no estimate of third moments
+            variables = sorted(lump.variables)
+            literals = np.array([2 * state.rows[variable] + truth for variable in variables for truth in (0, 1)])
+            pairs = moments.pair_table(self.local(state, variables) * moments.values(table(diagram, variables)))
+            if pairs.any():
+                column[literals] = pairs.diagonal()
+                excluded = literals[np.argwhere(pairs == 0)].tolist()
+        return State(update.condition(state.joint, column, excluded, self.solve), state.rows)
 
 
 def _joined(block: Block) -> tuple[Diagram, list[Diagram]]:
     """A block with no parents keeps its constraints apart. This joins those that fit, and lists the rest."""
     bench = Workbench(0)
     return within_budget(bench, list(block.constraints), bench.product)
-
-
-def _excluded(diagram: Diagram, state: State) -> Iterator[tuple[int, int]]:
-    """Pairs of literals that the likelihood rules out, if it is narrow enough to tabulate."""
-    variables = sorted(support(diagram))
-    if len(variables) <= FEW:
-        possible = table(diagram, variables) > ZERO
-        for i, j in combinations(range(len(variables)), 2) if not possible.all() else ():
-            others = tuple(axis for axis in range(len(variables)) if axis not in (i, j))
-            for a, b in np.argwhere(~possible.any(axis=others)):
-                yield 2 * state.rows[variables[i]] + a, 2 * state.rows[variables[j]] + b

@@ -96,7 +96,7 @@ def _closest(precision: Array, marginals: Array, forbidden: Mask, solve: Solver)
     lower = np.where(at_most, most, least)
     upper = np.where(at_least & ~at_most, least, most)
     found = solve(Problem(precision, _ridged(lower), _ridged(upper))) if len(live) > 1 else upper
-    free = np.clip(found, (1 - RIDGE) * lower, (1 - RIDGE) * upper)
+    free = np.clip(found / (1 - RIDGE), (1 - RIDGE) * lower, (1 - RIDGE) * upper)
     matrix = np.zeros((len(marginals),) * 2)
     matrix[np.ix_(live, live)] = np.where(at_most | at_least, lower, free)
     return from_correlations(marginals, matrix, forbidden)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from logicprob.beliefs.counting import UNDETECTED
-from logicprob.beliefs.diagrams import ONE, ZERO, Coin, Decision, Diagram, Workbench, coin, support
+from logicprob.beliefs.diagrams import ZERO, Coin, Decision, Workbench, coin, support
 from logicprob.beliefs.evidence import Likelihood, without
 from logicprob.beliefs.network import Network
 from logicprob.errors import LimitExceeded
@@ -27,9 +27,7 @@ class Worlds:
 
     def all_true(self, variables: list[int]) -> Coin:
         bench, answer = Workbench(self.budget), len(self.network.names)
-        agrees: Diagram = bench.decide(answer, ZERO, ONE)
-        for variable in sorted(set(variables), reverse=True):
-            agrees = bench.decide(variable, bench.decide(answer, ONE, ZERO), agrees)
+        agrees = bench.agreement(variables, answer)
         blocks = self.network.ancestry(self.observed.union(variables))
         weights = bench.product(without(bench, self.network, blocks, [*self.evidence, agrees]))
         if weights == ZERO:

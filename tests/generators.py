@@ -106,6 +106,8 @@ def to_z3(node):
         return z3.Function(node.name, *[_THING] * len(args), result)(*args)
     if node.op in ("forall", "exists"):
         return (z3.ForAll if node.op == "forall" else z3.Exists)([z3.Const(node.name, _THING)], args[0])
+    if node.op in ("true", "false"):
+        return z3.BoolVal(node.op == "true")
     connectives = {"not": z3.Not, "and": z3.And, "or": z3.Or, "implies": z3.Implies, "xor": z3.Xor}
     return connectives[node.op](*args) if node.op in connectives else args[0] == args[1]
 

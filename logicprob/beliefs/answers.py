@@ -1,20 +1,19 @@
 """Answering a question: proof first, and beliefs for what proof leaves open."""
 
-from collections.abc import Sequence
 from math import exp, nextafter
 from typing import NamedTuple
 
-from logicprob.beliefs.diagrams import Coin, TooLarge
+from cachetools import LRUCache
+
+from logicprob.beliefs.diagrams import Coin
 from logicprob.beliefs.levels import Method, Model
-from logicprob.errors import LimitExceeded
 from logicprob.logic.arithmetic import replace
 from logicprob.logic.clauses import leaves, unsigned
 from logicprob.logic.grounding import Situation, situation
-from logicprob.logic.groups import Scope
 from logicprob.logic.knowledge import Knowledge
 from logicprob.logic.prover import Prover
 from logicprob.logic.statements import Statement
-from logicprob.syntax.canonical import FALSE, TRUE, conjoin, conjuncts, negate
+from logicprob.syntax.canonical import FALSE, TRUE, conjuncts, negate
 from logicprob.syntax.trees import Node, Sentence
 
 _KEPT_MODELS = 8
@@ -33,13 +32,12 @@ class Answerer:
 
     def __init__(self, method: Method) -> None:
         self.method = method
-        self.models: dict[Situation, Model] = {}
+        self.models: LRUCache[Situation, Model] = LRUCache(_KEPT_MODELS)
 
     def model(self, situation: Situation) -> Model:
-        model = self.models[situation] = self.models.pop(situation, None) or Model(situation, self.method)
-        if len(self.models) > _KEPT_MODELS:
-            del self.models[next(iter(self.models))]
-        return model
+        if situation not in self.models:
+            self.models[situation] = Model(situation, self.method)
+        return self.models[situation]
 
     def probability(self, knowledge: Knowledge, form: Sentence, given: list[Statement]) -> Answer:
         # A sentence and its negation are one question, so that their answers add up to exactly 1.
@@ -53,7 +51,7 @@ class Answerer:
             return Answer(1.0, "proved") if verdict == (asked is form) else Answer(0.0, "refuted")
         observed = tuple(dict.fromkeys([*scope.forms("observe"), *conditions]))
         setting = situation(scope, [asked], observed, knowledge.theory.computed)
-        rest = asked if setting.observed is None else _unsettled_part(prover, asked, scope)
+        rest = asked if setting.observed is None else _unsettled_part(prover, asked)
         sides, level = self.model(setting).ask(
             observed, scope.folds, [unsigned(rest)], lambda beliefs, variables: beliefs.marginal(variables[0])
         )
@@ -88,7 +86,7 @@ def _verdict(prover: Prover, form: Sentence) -> bool | None:
     return False if prover.refute([form]) is not None else None
 
 
-def _unsettled_part(prover: Prover, form: Sentence, scope: Scope) -> Sentence:
+def _unsettled_part(prover: Prover, form: Sentence) -> Sentence:
     """The form with its proved and refuted leaves filled in, since proof sees further than beliefs do."""
     if form.op != "conjunction" or len(leaves(form)) > _PROBED_LEAVES:
         return form

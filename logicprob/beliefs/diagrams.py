@@ -75,14 +75,19 @@ class Workbench:
             node = self.nodes[key] = Decision(variable, low, high)
         return node
 
+    def literal(self, variable: int, sign: bool) -> Diagram:
+        return self.decide(variable, ZERO, ONE) if sign else self.decide(variable, ONE, ZERO)
+
     def agreement(self, variables: Iterable[int], answer: int) -> Diagram:
         """The sentence that `answer`, the last variable of all, is true just when all of these are."""
-        diagram = self.decide(answer, ZERO, ONE)
+        diagram = self.literal(answer, True)
         for variable in sorted(set(variables), reverse=True):
-            diagram = self.decide(variable, self.decide(answer, ONE, ZERO), diagram)
+            diagram = self.decide(variable, self.literal(answer, False), diagram)
         return diagram
 
-    def combine(self, first: Diagram, second: Diagram, shortcut: Callable[[Diagram, Diagram], Diagram | None]) -> Diagram:
+    def combine(
+        self, first: Diagram, second: Diagram, shortcut: Callable[[Diagram, Diagram], Diagram | None]
+    ) -> Diagram:
         """Apply an operation pointwise. `shortcut` gives its result where it can, and always for two values."""
         done: dict[tuple[Diagram, Diagram], Diagram] = {}
         decide = self.decide

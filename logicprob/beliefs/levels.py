@@ -6,6 +6,8 @@ from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Literal, TypeVar
 
+from cachetools import LRUCache
+
 from logicprob.beliefs.diagrams import TooLarge
 from logicprob.beliefs.evidence import Beliefs, Likelihood, likelihoods
 from logicprob.beliefs.network import Network
@@ -25,8 +27,9 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Level = Literal["auto", "exact", 1]
 
-AUTO_BUDGET = 200_000  # counting steps before "auto" turns to level 1
+AUTO_BUDGET = 100_000  # counting steps before "auto" turns to level 1
 EXACT_BUDGET = 2_000_000
+_KEPT_BYTES = 150_000_000  # of matrices, for one prior
 
 
 @dataclass(frozen=True)
@@ -40,13 +43,18 @@ class Method:
         return import_module(SOLVERS[self.solver]).solve  # type: ignore[no-any-return]
 
 
+def _bytes_kept(state: "State") -> int:
+    """Counted as no more than the whole allowance, so that the latest matrix always stays."""
+    return min(max(state.joint.nbytes, _KEPT_BYTES // 64), _KEPT_BYTES)
+
+
 class Model:
     """The prior for one situation, at whichever levels have been asked for."""
 
     def __init__(self, situation: Situation, method: Method) -> None:
         self.method = method
         self.network = Network(situation, method.prior)
-        self.kept: dict[Hashable, State] = {}
+        self.kept: LRUCache[Hashable, State] = LRUCache(_KEPT_BYTES, _bytes_kept)
 
     def ask(
         self,
@@ -71,8 +79,7 @@ class Model:
             except TooLarge:
                 if self.method.level == "exact":
                     raise LimitExceeded(
-                        f"there are too many worlds to count in {EXACT_BUDGET:,} steps; "
-                        'use level="auto" or level=1'
+                        f'there are too many worlds to count in {EXACT_BUDGET:,} steps; use level="auto" or level=1'
                     ) from None
         return attempt(self.network, self.relaxation)
 

@@ -12,7 +12,7 @@ from math import exp
 import numpy as np
 from numpy.typing import NDArray
 
-from logicprob.beliefs.diagrams import ZERO, Decision, Diagram, decisions
+from logicprob.beliefs.diagrams import ZERO, Coin, Decision, Diagram, decisions
 from logicprob.solvers.problem import Array
 
 TINY = 1e-140  # the least that a possible cell holds, so that a product of two cannot underflow
@@ -83,7 +83,7 @@ def most_even(joint: Array, rows: Sequence[int], allowed: NDArray[np.bool_]) -> 
     for sweep in range(_SWEEPS, -1, -1):
         for i in range(len(rows)):
             weights = scale(states[:, i], target.diagonal()[2 * i : 2 * i + 2])
-        off = np.abs(pair_table(weights) - target) > _FIT * target + 2**len(rows) * TINY
+        off = np.abs(pair_table(weights) - target) > _FIT * target + 2 ** len(rows) * TINY
         pairs = np.argwhere(np.triu(off.reshape(len(rows), 2, len(rows), 2).any(axis=(1, 3)), 1))
         if not sweep or not len(pairs):
             break
@@ -115,7 +115,7 @@ def _layers(diagrams: Sequence[Diagram]) -> list[list[Decision]]:
     return [layers[number] for number in sorted(layers)]
 
 
-def _given_literal(joint: Array, literals: Array, columns: Array) -> Array:
+def _given_literal(joint: Array, literals: NDArray[np.intp], columns: Array) -> Array:
     """E[g ∧ v ∧ l] from the columns E[g ∧ l], for one literal v to each g."""
     with_v, without_v, each = joint[literals], joint[literals ^ 1], np.arange(len(literals))
     on, off = columns[each, literals][:, None], columns[each, literals ^ 1][:, None]
@@ -158,19 +158,38 @@ def cells(marginals: Array, columns: Array) -> tuple[Array, Array]:
     return own[:, 0], np.maximum(fitted, TINY) * (allowed & (own > 0) & (marginals > 0))
 
 
-def extend(joint: Array, rows: dict[int, int], additions: Sequence[tuple[int, Diagram, Diagram]]) -> Array:
-    """Add a row for each variable, given the diagrams of its being false and true. Old rows stay as they are."""
-    size = len(joint)
-    grown = np.zeros((size + 2 * len(additions),) * 2)
-    grown[:size, :size] = joint
-    for variable, *chances in additions:
-        old = grown[:size, :size]
-        own, pairs = cells(old.diagonal(), expectations(old, rows, chances))
-        grown[size : size + 2, :size], grown[:size, size : size + 2] = pairs, pairs.T
-        grown[size : size + 2, size : size + 2] = np.diag(own)
-        rows[variable] = size // 2
-        size += 2
-    return grown
+class Extension:
+    """A matrix that grows by rows. The old rows stay as they are."""
+
+    def __init__(self, joint: Array, rows: Mapping[int, int], room: int) -> None:
+        self.size, self.rows = len(joint), dict(rows)
+        self.joint = np.zeros((self.size + 2 * room,) * 2)
+        self.joint[: self.size, : self.size] = joint
+
+    def columns(self, diagrams: Sequence[Diagram]) -> Array:
+        return expectations(self.joint[: self.size, : self.size], self.rows, diagrams)
+
+    def add(self, variable: int, columns: Array) -> None:
+        """Add a row, from the columns of its being false and being true."""
+        size = self.size
+        own, pairs = cells(self.joint.diagonal()[:size], columns[:, :size])
+        self.joint[size : size + 2, :size], self.joint[:size, size : size + 2] = pairs, pairs.T
+        self.joint[size : size + 2, size : size + 2] = np.diag(own)
+        self.rows[variable] = size // 2
+        self.size += 2
+
+    def add_together(self, coins: Mapping[int, Coin], weights: Sequence[Diagram]) -> None:
+        """Add rows that depend on one another. For each, `weights` has the block's weight with it false and true.
+
+        They go in first as independent coins, for which third moments are exact, and then are weighed.
+        """
+        size = self.size
+        for variable, sides in coins.items():
+            self.add(variable, self.columns(sides))
+        columns = self.columns(weights)
+        self.size = size
+        for number, variable in enumerate(coins):
+            self.add(variable, columns[2 * number : 2 * number + 2])
 
 
 def certainty() -> Array:

@@ -6,31 +6,21 @@ constraint on earlier blocks, so the process never meets a dead end.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass
 from typing import TypeVar
 
-from logicprob.beliefs.diagrams import (
-    ONE,
-    ZERO,
-    Coin,
-    Decision,
-    Diagram,
-    TooLarge,
-    Workbench,
-    coin,
-    support,
-)
+from logicprob.beliefs.diagrams import ONE, ZERO, Diagram, TooLarge, Workbench, coin, support
 from logicprob.beliefs.prior import Prior, log_odds
 from logicprob.beliefs.stages import neighbourly, stages
 from logicprob.logic.clauses import either, leaves, unsigned
 from logicprob.logic.constraints import clause_leaves
 from logicprob.logic.grounding import Situation, ground
-from logicprob.syntax.canonical import negate
 from logicprob.syntax.trees import Sentence
 
 T = TypeVar("T")
+Posted = tuple[Diagram, frozenset[int]]  # a constraint and its variables
 
 BLOCK_BUDGET = 20_000  # steps to build the diagram of one block
 _SENTENCE_BUDGET = 20_000
@@ -62,7 +52,7 @@ class Network:
         self.coins = [coin(odds[leaf]) if leaf in odds else FAIR for leaf in self.names]
         self.hypotheses = frozenset(self.numbers[leaf] for leaf in grounding.hypotheses)
         self.blocks: dict[int, Block] = {}  # by variable, earlier blocks first
-        self.wide_clauses: list[tuple[Diagram, frozenset[int]]] = []  # those on three variables or more
+        self.wide_clauses: list[Posted] = []  # those on three variables or more
         self.loose: list[Diagram] = []  # constraints too tangled for their block, to be conditioned on
         self.bench = Workbench(0)
 
@@ -76,7 +66,7 @@ class Network:
         self.wide_clauses += [(block.constraints[0], block.parents.union(block.variables)) for block in defined]
 
     def build(self, stage: list[int], clauses: Iterable[tuple[Sentence, ...]]) -> None:
-        waiting: defaultdict[int, list[tuple[Diagram, frozenset[int]]]] = defaultdict(list)
+        waiting: defaultdict[int, list[Posted]] = defaultdict(list)
 
         def post(constraint: Diagram) -> frozenset[int]:
             if variables := support(constraint):
@@ -98,14 +88,14 @@ class Network:
         blocks = []
         for number in sorted(members, reverse=True):
             together = self.roots if number < 0 else ()
-            for variables, constraints in _components(members[number], waiting.pop(number, []), together):
-                block, required = self.block(variables, constraints)
+            for tied, constraints in _components(members[number], waiting.pop(number, []), together):
+                block, required = self.block(tied, constraints)
                 blocks.append(block)
                 post(required)
         self.blocks = {variable: block for block in reversed(blocks) for variable in block.variables}
         self.loose += [self.event(form) for form in tangled]
 
-    def block(self, variables: tuple[int, ...], constraints: list[tuple[Diagram, frozenset[int]]]) -> tuple[Block, Diagram]:
+    def block(self, variables: tuple[int, ...], constraints: list[Posted]) -> tuple[Block, Diagram]:
         """The block, and what it requires of its parents."""
         diagrams = list(dict.fromkeys(diagram for diagram, _ in constraints))
         if all(involved.issubset(variables) for _, involved in constraints):
@@ -129,13 +119,10 @@ class Network:
         if form.op == "not":
             return self.spell(form.args[0], done, not sign)
         if form.op != "conjunction":
-            return self.literal(self.numbers[form], sign)
+            return self.bench.literal(self.numbers[form], sign)
         if form not in done:
             done[form] = self.bench.product([self.spell(member, done) for member in form.args])
         return done[form] if sign else self.bench.complement(done[form])
-
-    def literal(self, variable: int, sign: bool) -> Diagram:
-        return self.bench.decide(variable, ZERO, ONE) if sign else self.bench.decide(variable, ONE, ZERO)
 
     def for_question(self) -> "Network":
         """A copy to which a question can add variables, leaving this one as it is."""
@@ -151,10 +138,10 @@ class Network:
         parts = [(self.define(unsigned(member)), member.op != "not") for member in positive.args] if wide else []
         self.bench.budget = float("inf")  # what follows is narrow or a single path
         if positive in self.numbers:
-            return self.literal(self.numbers[positive], positive is form)
+            return self.bench.literal(self.numbers[positive], positive is form)
         if not wide:
             return self.spell(form, {})
-        return self.spell(form, {positive: self.bench.product([self.literal(*part) for part in parts])})
+        return self.spell(form, {positive: self.bench.product([self.bench.literal(*part) for part in parts])})
 
     def define(self, form: Sentence) -> int:
         """The variable that stands for a form which is not a negation."""
@@ -163,7 +150,7 @@ class Network:
             variable = self.numbers[form] = len(self.names)
             self.names.append(form)
             self.coins.append(FAIR)
-            cases = {ZERO: self.literal(variable, False), ONE: self.literal(variable, True)}
+            cases = {ZERO: self.bench.literal(variable, False), ONE: self.bench.literal(variable, True)}
             constraint = self.bench.rewrite(meaning, value=cases.__getitem__)
             self.blocks[variable] = Block((variable,), support(meaning), (constraint,), -FAIR[0])
         return self.numbers[form]
@@ -194,19 +181,27 @@ def within_budget(
             count //= 3
 
 
-def _components(
-    variables: list[int], constraints: list[tuple[Diagram, frozenset[int]]], together: tuple[int, ...]
-) -> list[tuple[tuple[int, ...], list[tuple[Diagram, frozenset[int]]]]]:
-    """The variables of one stage, split wherever no constraint ties them, each set with its constraints."""
-    home = {variable: [variable] for variable in variables}
-    inside = [[variable for variable in involved if variable in home] for _, involved in constraints]
-    for tied in [*inside, list(together)]:
-        for variable in tied[1:]:
-            small, large = sorted((home[tied[0]], home[variable]), key=len)
+def connected(links: Iterable[Sequence[int]]) -> list[list[int]]:
+    """The sets of numbers that these links tie together."""
+    home: dict[int, list[int]] = {}
+    for link in links:
+        for number in link:
+            small, large = sorted((home.setdefault(number, [number]), home[link[0]]), key=len)
             if small is not large:
                 large += small
                 home.update(dict.fromkeys(small, large))
-    sorted_in: dict[int, list[tuple[Diagram, frozenset[int]]]] = {home[variable][0]: [] for variable in variables}
+    return [sorted(group) for number, group in home.items() if group[0] == number]
+
+
+def _components(
+    variables: list[int], constraints: list[Posted], together: tuple[int, ...]
+) -> Iterable[tuple[tuple[int, ...], list[Posted]]]:
+    """The variables of one stage, split wherever no constraint ties them, each set with its constraints."""
+    here = set(variables)
+    inside = [[variable for variable in involved if variable in here] for _, involved in constraints]
+    groups = [tuple(group) for group in connected([*([variable] for variable in variables), *inside, together])]
+    home = {variable: group for group in groups for variable in group}
+    own: dict[int, list[Posted]] = {group[0]: [] for group in groups}
     for constraint, tied in zip(constraints, inside, strict=True):
-        sorted_in[home[tied[0]][0]].append(constraint)
-    return [(tuple(sorted(home[first])), own) for first, own in sorted_in.items()]
+        own[home[tied[0]][0]].append(constraint)
+    return [(group, own[group[0]]) for group in groups]

@@ -69,7 +69,7 @@ def over_worlds(network: Network, prior: Prior, solve: Solver) -> Network:
         np.eye(count) / count,
     )
     free = np.diag(np.full(count, np.inf))
-    logs = np.full(len(possible), ZERO)
+    logs = np.full(members.shape[1], ZERO)
     found = solve(Problem(np.zeros((count, count)), -free, free, scoring=scoring))
     logs[possible] = np.log(np.maximum(found.diagonal(), TINY))
     block = Block(roots, frozenset(), (from_table(network.bench, logs, roots),))
@@ -92,11 +92,13 @@ def over_moments(network: Network, prior: Prior, solve: Solver) -> State:
     first: dict[Diagram, int] = {}
     twins = np.array([first.setdefault(diagram, number) for number, diagram in enumerate(worlds)])
     same = sparse.eye_array(len(twins), format="csr")
-    ties = (same - sparse.diags_array(possible.astype(float)) @ same[twins])[~possible | (twins != np.arange(len(twins)))]
+    ties = (same - sparse.diags_array(possible.astype(float)) @ same[twins])[
+        ~possible | (twins != np.arange(len(twins)))
+    ]
 
     # Equal chances for all worlds meet every constraint, so the solver starts there.
     fair = dict.fromkeys(network.roots, FAIR)
-    chances = np.exp([network.bench.average(diagram, fair) for diagram in worlds])
+    chances = np.exp(np.array([network.bench.average(diagram, fair) for diagram in worlds]))
     signs = np.kron(np.eye(count), [-1, 1])
     start = signs @ _joint(list(cells), chances / chances[:2].sum(), count) @ signs.T + _RIDGE * np.eye(count)
     scoring = Scoring(

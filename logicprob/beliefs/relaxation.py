@@ -1,7 +1,7 @@
 """Beliefs at level 1: which variables get rows, and how the observations reach the matrix."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, MutableMapping, Sequence
 from math import log
 from typing import NamedTuple
 
@@ -10,17 +10,17 @@ import numpy as np
 from logicprob.beliefs import moments, update
 from logicprob.beliefs.diagrams import ONE, ZERO, Coin, Diagram, TooLarge, Workbench, coin, largest, support
 from logicprob.beliefs.evidence import Likelihood, without
-from logicprob.beliefs.network import Block, Network, within_budget
+from logicprob.beliefs.network import Block, Network, connected, within_budget
 from logicprob.beliefs.tables import table
 from logicprob.errors import LimitExceeded
 from logicprob.solvers.linalg import one_thread
 from logicprob.solvers.problem import Array, Solver
+from logicprob.syntax.trees import Sentence
 
 MAX_ROWS = 6000
 FEW = 10  # overlapping observations on so few rows are conditioned on as one, which has no order
 _PRIVATE_BUDGET = 20_000
 _BUDGET = 3_000_000
-_KEPT_BYTES = 300_000_000
 
 
 class State(NamedTuple):
@@ -43,7 +43,12 @@ class Relaxation:
     label = "level 1"
 
     def __init__(
-        self, network: Network, evidence: list[Likelihood], start: State, solve: Solver, kept: dict[Hashable, State]
+        self,
+        network: Network,
+        evidence: list[Likelihood],
+        start: State,
+        solve: Solver,
+        kept: MutableMapping[Hashable, State],
     ) -> None:
         """`start` holds the rows whose prior is given. `kept` saves matrices between questions."""
         self.network, self.evidence, self.start, self.solve, self.kept = network, evidence, start, solve, kept
@@ -83,19 +88,21 @@ class Relaxation:
         """The blocks that get rows, and the likelihoods over those rows."""
         network, answer = self.network, {len(self.network.names)}
         events = self.evidence + ([] if question is None else [question])
-        needs = [network.ancestry(support(event.diagram) - answer) for event in events]
-        counts = Counter(block for blocks in needs for block in blocks)
-        shared = {block for block, count in counts.items() if count > 1}
-        shared.update(network.ancestry([*network.in_mind, *wanted]))
+        shared = set(network.ancestry([*network.in_mind, *wanted]))
+        needs = [[b for b in network.ancestry(support(event.diagram) - answer) if b not in shared] for event in events]
         reduced: list[Likelihood] = []
-        for (key, diagram), blocks in zip(events, needs, strict=True):
+        bundles = self.bundles(needs)
+        counts = Counter(block for _, blocks in bundles for block in blocks)
+        shared.update(block for block, count in counts.items() if count > 1)
+        for positions, blocks in bundles:
             private = [block for block in blocks if block not in shared]
+            keys, diagrams = zip(*[events[position] for position in positions], strict=True)
             try:
-                factors = without(Workbench(_PRIVATE_BUDGET), network, private, [diagram])
+                factors = without(Workbench(_PRIVATE_BUDGET), network, private, list(diagrams))
             except TooLarge:
                 shared.update(private)
-                factors = [diagram]
-            reduced += [Likelihood((key, number), factor) for number, factor in enumerate(factors)]
+                factors = list(diagrams)
+            reduced += [Likelihood((keys, number), factor) for number, factor in enumerate(factors)]
         blocks = [block for block in dict.fromkeys(network.blocks.values()) if block in shared]
         if sum(len(block.variables) for block in blocks) > MAX_ROWS:
             raise LimitExceeded(f"this needs more than {MAX_ROWS:,} rows; consider fewer related sentences")
@@ -111,6 +118,17 @@ class Relaxation:
                 lump = _Lump(key, diagram, variables)
                 lumps = self.merged(lumps, lump) or [*lumps, lump]
         return blocks, self.widened(lumps, {variable for block in blocks for variable in block.variables})
+
+    def bundles(self, needs: list[list[Block]]) -> list[tuple[list[int], list[Block]]]:
+        """Events that turn on the same facts about individuals arrive as one, when the last of them does."""
+        names = self.network.names
+        personal = [[b.variables[0] for b in blocks if _is_personal(names[b.variables[0]])] for blocks in needs]
+        links = [[-1 - position, *variables] for position, variables in enumerate(personal)]
+        bundled = [sorted(-1 - item for item in group if item < 0) for group in connected(links)]
+        return [
+            (positions, list(dict.fromkeys(block for position in positions for block in needs[position])))
+            for positions in sorted(bundled, key=max)
+        ]
 
     def merged(self, lumps: list[_Lump], new: _Lump) -> list[_Lump] | None:
         """The lumps with `new` joined to those that it overlaps, if there are any and the result is narrow."""
@@ -146,38 +164,30 @@ class Relaxation:
         path = (names, variables, *[lump.key for lump in lumps])
         known = next((count for count in range(len(lumps), -1, -1) if path[: 2 + count] in self.kept), None)
         state = self.prior(blocks) if known is None else self.kept[path[: 2 + known]]
-        self.keep(path[: 2 + (known or 0)], state)
+        self.kept[path[: 2 + (known or 0)]] = state
         for count in range(known or 0, len(lumps)):
             state = self.condition(state, lumps[count])
-            self.keep(path[: 3 + count], state)
+            self.kept[path[: 3 + count]] = state
         return state
 
-    def keep(self, key: Hashable, state: State) -> None:
-        self.kept.pop(key, None)
-        self.kept[key] = state
-        while len(self.kept) > max(1, min(32, _KEPT_BYTES // state.joint.nbytes)):
-            del self.kept[next(iter(self.kept))]
-
     def prior(self, blocks: list[Block]) -> State:
-        rows = dict(self.start.rows)
-        additions = [row for block in blocks if block.variables[0] not in rows for row in self.chances(block)]
-        return State(update.project(moments.extend(self.start.joint, rows, additions), self.solve), rows)
-
-    def chances(self, block: Block) -> list[tuple[int, Diagram, Diagram]]:
-        """For each variable, the chance that it is false and that it is true, given all before it."""
-        weight = block.constraints[0] if block.parents else _joined(block)[0]
-        bench, found = Workbench(_BUDGET), []
-        for variable in reversed(block.variables):
-            sides = self.network.coins[variable]
-            earlier = bench.average(weight, {variable: sides})
-            share = bench.power(earlier, -1)
-            false, true = (
-                bench.times(bench.restrict(weight, {variable: truth}), bench.times(share, sides[truth]))
-                for truth in (False, True)
+        new = [block for block in blocks if block.variables[0] not in self.start.rows]
+        matrix = moments.Extension(*self.start, room=sum(len(block.variables) for block in new))
+        for block in new:
+            bench, coins = (
+                Workbench(_BUDGET),
+                {variable: self.network.coins[variable] for variable in block.variables},
             )
-            found.append((variable, false, true))
-            weight = earlier
-        return found[::-1]
+            weight = bench.times(block.constraints[0] if block.parents else _joined(block)[0], block.scale)
+            if len(coins) == 1:
+                [(variable, sides)] = coins.items()
+                chances = [bench.times(bench.restrict(weight, {variable: t}), sides[t]) for t in (False, True)]
+                matrix.add(variable, matrix.columns(chances))
+            else:
+                weight = bench.times(weight, -largest(weight))
+                literals = [bench.literal(variable, truth) for variable in coins for truth in (False, True)]
+                matrix.add_together(coins, [bench.times(weight, literal) for literal in literals])
+        return State(update.project(matrix.joint, self.solve), matrix.rows)
 
     def relative(self, diagram: Diagram, state: State) -> Diagram:
         """A likelihood with the settled rows filled in, scaled so that its greatest value is 1."""
@@ -201,6 +211,10 @@ class Relaxation:
                 column[literals] = pairs.diagonal()
                 excluded = literals[np.argwhere(pairs == 0)].tolist()
         return State(update.condition(state.joint, column, excluded, self.solve), state.rows)
+
+
+def _is_personal(name: Sentence) -> bool:
+    return name.op in ("atom", "equals") and bool(name.args)
 
 
 def _joined(block: Block) -> tuple[Diagram, list[Diagram]]:

@@ -21,7 +21,7 @@ def table(diagram: Diagram, variables: Sequence[int]) -> Array:
 
 
 def from_table(bench: Workbench, values: Array, variables: Sequence[int]) -> Diagram:
-    level: list[Diagram] = values.ravel().tolist()
+    level: list[Diagram] = [float(value) for value in values.ravel()]
     for variable in reversed(variables):
         level = [bench.decide(variable, low, high) for low, high in zip(level[::2], level[1::2], strict=True)]
     return level[0]

@@ -50,9 +50,7 @@ def project(joint: Array, solve: Solver) -> Array:
 
 
 def correlations(joint: Array, live: NDArray[np.intp]) -> Array:
-    (neither, second), (first, both) = (
-        [joint[a::2, b::2][live][:, live] for b in (0, 1)] for a in (0, 1)
-    )
+    (neither, second), (first, both) = ([joint[a::2, b::2][live][:, live] for b in (0, 1)] for a in (0, 1))
     deviation = np.sqrt(neither.diagonal() * both.diagonal())
     matrix: Array = (neither * both - first * second) / np.outer(deviation, deviation)
     return np.clip(matrix, -1, 1)
@@ -91,7 +89,7 @@ def _closest(precision: Array, marginals: Array, forbidden: Mask, solve: Solver)
     marginals = marginals.copy()
     marginals[live] = 1 / (1 + np.exp(np.outer(logits, [1, -1])))
     # The Fréchet bounds: no cell below 0. A forbidden cell pins the entry to its bound.
-    most, least = np.exp(-np.abs(logits[:, None] - logits) / 2), -np.exp(-np.abs(logits[:, None] + logits) / 2)
+    most, least = (np.exp(-np.abs(logits[:, None] - logits) / 2), -np.exp(-np.abs(logits[:, None] + logits) / 2))
     at_most, at_least = cells[0][1] | cells[1][0], cells[0][0] | cells[1][1]
     lower = np.where(at_most, most, least)
     upper = np.where(at_least & ~at_most, least, most)

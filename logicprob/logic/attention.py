@@ -43,7 +43,7 @@ class Attention:
         self.unmet: deque[Sentence] = deque()
         self.made: set[tuple[Rule, tuple[Term, ...]]] = set()
         self.islands = {name: constants for constants in folded for name in constants}
-        self.matcher: Matcher[tuple[Rule, Sentence | None]] = Matcher(len(_MATCHES) - 1)
+        self.matcher: Matcher[tuple[Rule, Node | None]] = Matcher(len(_MATCHES) - 1)
         for rule in rules:
             for patterns in _triggers(rule):
                 self.matcher.watch(patterns, (rule, patterns[0] if len(patterns) == 1 else None), _MATCHES)
@@ -80,7 +80,7 @@ class Attention:
                         self.constraints += agreement(equation, before, after)
             self.unmet.clear()
 
-    def fillings(self, rule: Rule, pattern: Sentence | None, binding: dict[Term, Term]) -> Iterator[tuple[Term, ...]]:
+    def fillings(self, rule: Rule, pattern: Node | None, binding: dict[Term, Term]) -> Iterator[tuple[Term, ...]]:
         own = list(dict.fromkeys(binding[arg] for arg in pattern.args)) if pattern is not None else []
         free = sum(name not in binding for name in rule.variables)
         if free and len(self.named) <= _FEW_TERMS and len(self.named) ** len(rule.variables) <= _FILLINGS:
@@ -108,7 +108,7 @@ class Attention:
             clause, early = (negate(rule.source), *clause), (unsigned(rule.source), *early)
         self.constraints.append(Constraint(clause, early, late))
         self.passing.update(dict.fromkeys(equations))
-        self.notice([atom for atom in every if atom.op != "equals"], rank + 1)
+        self.notice([atom for atom in every if atom.op != "equals" or _lists_everyone(rule)], rank + 1)
 
     def is_familiar(self, term: Term) -> bool:
         return not term.args or self.matcher.rank.get(term) == 0
@@ -120,12 +120,19 @@ class Attention:
         return len({self.islands.get(name) for name in names}) > 1
 
 
+def _lists_everyone(rule: Rule) -> bool:
+    """As `x = a | x = b` does. It bears on every individual, though it shares no atom with any."""
+    return len(rule.variables) == 1 and all(member.op == "equals" and is_identity(member) for member in rule.clause)
+
+
 @remembered
-def _triggers(rule: Rule) -> list[tuple[Sentence, ...]]:
+def _triggers(rule: Rule) -> list[tuple[Node, ...]]:
     """Each leaf alone, and then all the named ones together if none has every variable."""
     every = [leaf for leaf in clause_leaves(rule.clause) if variables(leaf) or not rule.variables]
     if any(is_witness(term) and not term.args for leaf in every for term in terms(leaf)):
         return []  # a lone witness is nobody in view
+    if _lists_everyone(rule):
+        return [rule.variables]
     named = tuple(leaf for leaf in every if not any(map(is_witness, terms(leaf))) and not is_identity(leaf))
     joined = len(named) > 1 and all(len(variables(leaf)) < len(rule.variables) for leaf in named)
     return [(leaf,) for leaf in every] + [named] * joined

@@ -9,6 +9,8 @@ from logicprob.syntax.trees import Node, Sentence, Term, numeral
 Pairs = list[tuple[Term, Term]]
 Reason = Sentence | Pairs  # an equation, or other equalities
 
+_CLASHES = 4  # the first few are the shortest, and the rest mostly repeat them
+
 
 class Closure:
     """Classes of equal terms. A class with a numeral in it is led by that numeral."""
@@ -22,7 +24,7 @@ class Closure:
         self.clashes: list[list[Sentence]] = []  # equations that would make two numerals equal
         signatures: dict[tuple[object, ...], Term] = {}
         pending: deque[tuple[Term, Term, Reason]] = deque((eq.args[0], eq.args[1], eq) for eq in equations)
-        while pending:
+        while pending and len(self.clashes) < _CLASHES:
             moved = self.merge(*pending.popleft())
             for user in [user for term in moved for user in uses.get(term, ())]:
                 leaders = tuple([self.leader(arg) for arg in user.args])
@@ -95,14 +97,17 @@ class Closure:
 
     def violations(self, truth: dict[Sentence, bool]) -> Iterator[list[Sentence]]:
         """Sets of atoms and equations that cannot all have the truth values given to them."""
-        yield from self.clashes
+        if self.clashes:
+            yield from self.clashes
+            return
         first: dict[tuple[object, ...], Sentence] = {}
         for atom, true in truth.items():
-            leaders = [self.leader(arg) for arg in atom.args]
             if atom.op == "equals":
-                if not true and leaders[0] is leaders[1]:
-                    yield [atom, *self.explain([[(atom.args[0], atom.args[1])]])]
+                left, right = atom.args
+                if not true and self.leaders.get(left, left) is self.leaders.get(right, right):
+                    yield [atom, *self.explain([[(left, right)]])]
                 continue
+            leaders = [self.leader(arg) for arg in atom.args]
             twin = first.setdefault((atom.name, *leaders), atom)
             if truth[twin] != true:
                 yield [atom, twin, *self.explain([list(zip(atom.args, twin.args, strict=True))])]

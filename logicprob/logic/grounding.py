@@ -7,9 +7,11 @@ from logicprob.logic.arithmetic import Computed
 from logicprob.logic.attention import Attention, is_shallow
 from logicprob.logic.clauses import clauses, quantified_literals, rules, unsigned
 from logicprob.logic.constraints import Constraint, clause_leaves, stated
+from logicprob.logic.derivations import derived_conflicts
 from logicprob.logic.groups import Scope
 from logicprob.logic.identity import alias_constraints, aliases, is_value, one_value_each
-from logicprob.logic.lemmas import as_constraints, find_conflicts
+from logicprob.logic.lemmas import Conflict, as_constraints, find_conflicts
+from logicprob.logic.rewriting import as_entry, as_laws
 from logicprob.syntax.canonical import negate
 from logicprob.syntax.trees import Sentence, Term
 
@@ -55,7 +57,7 @@ def situation(scope: Scope, asked: list[Sentence], observed: tuple[Sentence, ...
 
 
 def ground(situation: Situation) -> Grounding:
-    theory, assumed, considered, hypotheses, new_atoms, folded, observed, computed = situation
+    theory, assumed, considered, hypotheses, new_atoms, folded, _, computed = situation
     # Axioms of a theory work through probing alone: their instances run on without end.
     constraints = [stated(clause) for form in assumed for clause in clauses(form)]
     constraints += [Constraint((form,)) for form in theory]
@@ -70,12 +72,22 @@ def ground(situation: Situation) -> Grounding:
     constraints += one_value_each(atoms)
     constraints += attention.constraints
     constraints += [c for alias, equations in names.items() for c in alias_constraints(alias, equations)]
-    if hypotheses or observed is not None:
-        general = theory + assumed
-        probed = () if observed is None else seeds
-        usable = {*hypotheses, *probed}
-        seen = tuple(literal for literal in observed or () if unsigned(literal) in usable)
-        conflicts = find_conflicts(general, hypotheses, probed, seen, computed)
-        known = {frozenset(map(negate, constraint.clause)) for constraint in constraints}
-        constraints += as_constraints([c for c in conflicts if frozenset(c) not in known], hypotheses)
+    known = {frozenset(map(negate, constraint.clause)) for constraint in constraints}
+    conflicts = {frozenset(conflict): conflict for conflict in _probe(situation, seeds)}
+    constraints += as_constraints([conflict for key, conflict in conflicts.items() if key not in known], hypotheses)
     return Grounding(hypotheses, atoms, [*names, *passing], constraints)
+
+
+def _probe(situation: Situation, seeds: tuple[Sentence, ...]) -> list[Conflict]:
+    given, hypotheses, computed = (situation.theory + situation.assumed, situation.hypotheses, situation.computed)
+    if situation.observed is None:
+        return find_conflicts(given, hypotheses, (), (), computed) if hypotheses else []
+    usable = {*hypotheses, *seeds}
+    seen = tuple(literal for literal in situation.observed if unsigned(literal) in usable)
+    others = [form for form in situation.assumed if form.op != "forall" and not as_entry(unsigned(form))]
+    universals = [form for form in situation.assumed if form.op == "forall"]
+    if others or not all(map(as_entry, seeds)) or not all(as_laws(h, computed) for h in (*universals, *hypotheses)):
+        proved = find_conflicts(given, hypotheses, seeds, seen, computed)
+    else:  # nothing but equations and cells, where rewriting does the prover's work
+        proved = find_conflicts(given, hypotheses, (), (), computed) if hypotheses else []
+    return [*proved, *derived_conflicts(hypotheses, universals, seeds, situation.assumed + seen, computed)]

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 
+from cachetools import LRUCache
+
 from logicprob.logic.clauses import Symbol, leaves, signed_leaves, symbol
 from logicprob.logic.islands import Fold, Islands
 from logicprob.logic.statements import Kind, Part, Statement, may_bound_domain, vocabulary
@@ -47,7 +49,7 @@ class Groups:
         self.by_atom: defaultdict[Sentence, list[Part]] = defaultdict(list)
         self.by_constant: defaultdict[Term, dict[Symbol, None]] = defaultdict(dict)
         self.signs: set[tuple[Symbol, bool]] = set()
-        self.folded: dict[tuple[tuple[_Group, ...], frozenset[Term]], tuple[Islands, list[int]]] = {}
+        self.folded: LRUCache[tuple[tuple[_Group, ...], frozenset[Term]], tuple[Islands, list[int]]] = LRUCache(8)
 
     def add(self, statement: Statement) -> None:
         considered = statement.kind == "consider"
@@ -125,15 +127,13 @@ class Groups:
         singling = [part.form for part in general] + [form for form in forms if vocabulary(form).general]
         key = tuple(groups), frozenset(name for form in singling for name in vocabulary(form).constants)
         # Only the facts that are new since the last such question need sorting into islands.
-        islands, counts = self.folded.pop(key, None) or (Islands(key[1]), [0] * len(groups))
+        islands, counts = self.folded.pop(key, (Islands(key[1]), [0] * len(groups)))
         news = sorted(part for group, count in zip(groups, counts, strict=True) for part in group.plain[count:])
         if news and any(counts) and news[0].number < islands.latest:  # groups have merged
             return self.fold(groups, forms)
         for part in news:
             islands.add(part)
         self.folded[key] = islands, [len(group.plain) for group in groups]
-        if len(self.folded) > 8:
-            del self.folded[next(iter(self.folded))]
         plain, folds = islands.fold(name for form in forms for name in vocabulary(form).constants)
         return general + plain, folds
 
@@ -142,6 +142,8 @@ class Groups:
 
         Such a form cannot contradict what is known, so adding it needs no proof search.
         """
+        if self.bounding:
+            return False  # even naming a numeral can be one individual too many
         own = set(_signs(form))
         truth: dict[Sentence, bool | None] = {}
         for node in walk([form], lambda node: node.op not in ("atom", "equals")):

@@ -4,7 +4,7 @@ Picture every atom as false until some clause offers to make it true. A rule the
 where all its negative atoms are on offer, so only those instances are made.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from logicprob.logic.arithmetic import Computed
@@ -117,7 +117,7 @@ def _closed_terms(rule: Rule) -> list[Term]:
 @remembered
 def _triggers(
     rule: Rule, guards: tuple[Node, ...], computed: Computed
-) -> list[tuple[tuple[Node, ...], tuple[int, ...]]]:
+) -> Sequence[tuple[tuple[Node, ...], tuple[int, ...]]]:
     """Sets of patterns that give every variable a value: the guards, then known terms, then anything."""
     unbound = [name for name in rule.variables if all(name not in variables(guard) for guard in guards)]
     functions = [
@@ -134,7 +134,8 @@ def _triggers(
     )
     by_terms = _BY_ARITHMETIC if arithmetic else _BY_TERMS
     if not useful:
-        return [((*guards, *unbound), by_terms if functions else _BY_ATOMS)]
+        invents = functions or (unbound and any(is_witness(term) and term.args for term in walk(rule.clause)))
+        return [((*guards, *unbound), by_terms if invents else _BY_ATOMS)]
     covering = [(term,) for term in useful if variables(term).issuperset(unbound)] or [tuple(useful)]
     blind = [((*guards, *unbound), _BLIND)] if len(unbound) == 1 or not arithmetic else []
     return [((*guards, *cover, *unbound), by_terms) for cover in covering] + blind

@@ -7,7 +7,9 @@ from itertools import combinations
 from logicprob.logic.arithmetic import Computed
 from logicprob.logic.clauses import remembered, signed_leaves, unsigned
 from logicprob.logic.constraints import Constraint
+from logicprob.logic.identity import is_value
 from logicprob.logic.prover import Prover
+from logicprob.logic.rewriting import as_cell, order
 from logicprob.syntax.canonical import negate
 from logicprob.syntax.complexity import shared_size
 from logicprob.syntax.trees import Sentence
@@ -15,11 +17,11 @@ from logicprob.syntax.trees import Sentence
 Conflict = tuple[Sentence, ...]  # literals that cannot all be true
 
 _CALLS = 1500  # of the prover, over one probing
-_WORK = 100_000  # model entries read, over one probing
+_WORK = 50_000  # model entries read, over one probing
 _PATIENCE = 0.05  # the share of a question's budget that one call gets
 _PAIRED = 24  # leaves; beyond this, pairs are not tried one by one
 _RETRIES = 30  # sets of hypotheses tried for one literal
-_PREMISES = 6  # more hypotheses than this are too seldom all true to be worth a clause
+_FEW_HYPOTHESES, _PREMISES = 12, 3
 
 
 @remembered
@@ -55,7 +57,9 @@ def find_conflicts(
         for pair in combinations(literals, 2):
             if pair[0] is not negate(pair[1]):
                 probe.conflict(pair)
-    return [conflict for conflict in probe.found if sum(map(pool.__contains__, conflict)) <= _PREMISES]
+    # Among many hypotheses, long conflicts tie them all into one knot, and seldom matter.
+    longest = len(pool) if len(pool) <= _FEW_HYPOTHESES else _PREMISES
+    return [conflict for conflict in probe.found if sum(map(pool.__contains__, conflict)) <= longest]
 
 
 class _Probe:
@@ -115,11 +119,19 @@ def as_constraints(conflicts: list[Conflict], hypotheses: Iterable[Sentence]) ->
         premises = [literal for literal in conflict if literal in claims]
         denials = [literal for literal in conflict if negate(literal) in claims]
         atoms = [unsigned(literal) for literal in conflict if unsigned(literal).op != "forall"]
-        constraints.append(Constraint(clause))
+        # Where a hypothesis ties two values together, one follows the other: that is one coincidence, not two.
+        values = sorted(filter(is_value, atoms), key=_seniority) if premises else []
+        earlier = tuple(value for value in values if value.args[0] is not values[-1].args[0])
+        constraints.append(Constraint(clause, earlier, tuple(values[-1:])))
         for denial in () if atoms else denials:
             early = [unsigned(p) for p in premises if leads(p, denial, len(premises) == 1)]
             constraints.append(Constraint(clause, tuple(early), (unsigned(denial),)))
     return constraints
+
+
+def _seniority(value: Sentence) -> tuple[object, ...]:
+    term = value.args[0]
+    return term.depth, order(as_cell(term) or (None, ())), term.digest
 
 
 def _simplicity(literal: Sentence) -> tuple[int, int]:

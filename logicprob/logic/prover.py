@@ -14,7 +14,7 @@ from logicprob.logic.instances import Instances
 from logicprob.syntax.trees import Sentence, Term
 
 MAX_CONFLICTS = 100_000  # for one call of the SAT solver
-MAX_EQUALITY_WORK = 200_000  # atoms checked against equality, over one question
+MAX_EQUALITY_WORK = 100_000  # roughly, equations checked against one another, over one question
 
 
 class Prover:
@@ -44,6 +44,7 @@ class Prover:
             self.instances = Instances([rule for s in sources for rule in rules(s, computed)], computed, patience)
             self.instances.offer(forms)
             self.add(self.instances.start())
+        self.work = 0
 
     def literal(self, form: Sentence) -> int:
         number = self.numbers.get(form)
@@ -66,6 +67,7 @@ class Prover:
         added = False
         for clause in new:
             self.solver.add_clause([self.literal(member) for member in clause])
+            self.work += 2
             added = True
         return added
 
@@ -74,6 +76,8 @@ class Prover:
         assumed = [self.literal(form) for form in forms]
         limit = self.work + self.patience * MAX_EQUALITY_WORK
         while self.work <= limit:
+            # Every true equation makes work, so the search starts from none, whatever the last model had.
+            self.solver.set_phases([-self.atoms[equation] for equation in self.equations])
             self.solver.conf_budget(int(self.patience * MAX_CONFLICTS))
             satisfiable = self.solver.solve_limited(assumed, expect_interrupt=True)
             if satisfiable is False:
@@ -91,8 +95,10 @@ class Prover:
 
     def enforce_equality(self) -> bool:
         """Add what the model overlooks about equality, and tell whether there was anything."""
-        truth = {atom: self.holds(atom) for atom in self.atoms}
-        self.work += len(truth)
+        true = {number for number in self.model if number > 0}
+        truth = {atom: number in true for atom, number in self.atoms.items()}
+        equations = [equation for equation in self.equations if truth[equation]]
+        self.work += 5 + len(equations) + len(truth) // 20
         for atom in list(self.atoms)[self.indexed :]:
             for term in terms(atom):
                 if term not in self.uses:
@@ -100,11 +106,12 @@ class Prover:
                     for arg in term.args:
                         self.uses[arg].append(term)
         self.indexed = len(self.atoms)
-        closure = Closure([eq for eq in self.equations if truth[eq]], self.uses, self.computed)
+        closure = Closure(equations, self.uses, self.computed)
         if self.add(tuple(~atom if truth[atom] else atom for atom in bad) for bad in closure.violations(truth)):
             return True
         if self.instances is None or not closure.leaders:
             return False
+        self.work += len(self.instances.matcher.rows) // 4
         self.instances.matcher.merge(closure.leaders)
         return self.add(self.instances.more())
 

@@ -39,7 +39,7 @@ class Session:
         match, rest = line.take(rf"(?i:({'|'.join(SETTINGS)}))\b\s*=?", f"a setting: {', '.join(SETTINGS)}")
         word = rest.plain().strip('"“”')
         value = int(word) if word.isascii() and word.isdigit() else _WORDS.get(word.lower(), word)
-        settings = self.settings | {match[1].lower(): value}
+        settings: dict[str, Any] = self.settings | {match[1].lower(): value}
         reasoner = Reasoner(**settings)
         for command, sentence in self.reasoner.statements():
             getattr(reasoner, command)(sentence)

@@ -36,7 +36,7 @@ def solve(problem: Problem, scoring: Scoring) -> Array:
         return float(np.vdot(problem.linear, matrix) - logdet(factor) - weights @ np.log(cells))
 
     def newton(matrix: Array, weights: Array) -> tuple[Array, float]:
-        inverted, cells = np.linalg.inv(matrix), scoring.cells.at(matrix)
+        inverted, cells = np.linalg.inv(matrix).astype(float), scoring.cells.at(matrix)
         gradient = 2 * (problem.linear - inverted)[entries] - slopes.T @ (weights / cells)
         curvature = slopes.T @ sparse.diags_array(weights / cells**2) @ slopes
         hessian = 2 * logdet_hessian(inverted, entries) + curvature.toarray()

@@ -7,6 +7,7 @@ its upper bound, negative on its lower, and zero elsewhere, so each step needs o
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse.linalg import LinearOperator, cg
 
 from logicprob.errors import SolverError
@@ -62,7 +63,7 @@ def _solve_dual(problem: Problem) -> Array:
         step = _newton_step(matrix, precision, face, gradient, accuracy=min(0.1, error**0.5))
         values, precision, factor = _line_search(precision, factor, face, gradient, step)
         multipliers[face.entries] = values
-    raise SolverError(f"Newton's method did not converge on {size} rows; try solver=\"scs\"")
+    raise SolverError(f'Newton\'s method did not converge on {size} rows; try solver="scs"')
 
 
 def _active_face(problem: Problem, multipliers: Array, matrix: Array) -> _Face:
@@ -111,7 +112,7 @@ class _System:
     def times(self, step: Array) -> Array:
         return _sandwich(self.matrix, self.entries, step) if self.dense is None else self.dense @ step
 
-    def solve(self, target: Array, free: Array) -> Array:
+    def solve(self, target: Array, free: NDArray[np.bool_]) -> Array:
         step = np.zeros(self.count)
         if not free.any():
             return step

@@ -13,18 +13,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from logicprob.syntax.names import fresh_names
-from logicprob.syntax.trees import (
-    QUANTIFIERS,
-    Node,
-    Sentence,
-    Steps,
-    Term,
-    all_of,
-    rebuild,
-    unwind,
-    variable,
-    walk,
-)
+from logicprob.syntax.trees import QUANTIFIERS, Node, Sentence, Steps, all_of, rebuild, unwind, variable, walk
 
 TRUE = Sentence("conjunction")
 FALSE = ~TRUE
@@ -155,7 +144,7 @@ def from_form(form: Sentence) -> Sentence:
                 names.append(next(fresh))
             args = []
             for arg in node.args:
-                args.append(arg if isinstance(arg, Term) and not names else (yield visit(arg, depth + binds)))
+                args.append((yield visit(arg, depth + binds)))
             if binds:
                 done[node, depth] = Sentence("forall", names[depth], tuple(args))
             else:

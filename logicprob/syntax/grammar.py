@@ -55,7 +55,7 @@ class _Builder(Transformer[Token, Any]):
         return tokens
 
     def quantified(self, binder: tuple[Token, ...], *rest: Any) -> Expression:
-        quantifier, *names = (*binder, *rest[:-1])
+        quantifier, names = binder[0], [*binder[1:], *rest[:-1]]
         body: Expression = rest[-1]
         for name in reversed(names):
             body = Expression("quantified", quantifier, (Expression("application", name), body))
@@ -88,7 +88,7 @@ def read(text: str, start: str) -> Any:
 
 
 def _accepted_before(text: str, start: str) -> set[str]:
-    parser = _lark().parse_interactive(text, start=start)
+    parser: Any = _lark().parse_interactive(text, start=start)
     parser.exhaust_lexer()
     return set(parser.accepts())
 

@@ -71,9 +71,7 @@ class _Printer:
             return False
         if node.name in self.bound:
             return True
-        return node.op == "apply" and bool(
-            LIKELY_VARIABLE.fullmatch(node.name) or successors(node.name, self.bound)
-        )
+        return node.op == "apply" and bool(LIKELY_VARIABLE.fullmatch(node.name) or successors(node.name, self.bound))
 
 
 def _infix(node: Node) -> tuple[tuple[str, int, bool], tuple[Node, ...]] | None:

@@ -15,7 +15,8 @@ import logicprob as lp
 
 def quoted(text):
     """A few of FOLIO's names hold a dot or a hyphen, or start with a digit."""
-    return re.sub(r"[\w'][\w.'-]*", lambda name: f'"{name[0]}"' if re.search(r"[.-]|^\d+\D", name[0]) else name[0], text)
+    odd = re.compile(r"[.-]|^\d+\D")
+    return re.sub(r"[\w'][\w.'-]*", lambda name: f'"{name[0]}"' if odd.search(name[0]) else name[0], text)
 
 
 def outcome(story, command, level):

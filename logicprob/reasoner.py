@@ -18,7 +18,7 @@ from logicprob.logic.theories import load_theory
 from logicprob.solvers import SOLVERS
 from logicprob.syntax.canonical import TRUE, conjoin
 from logicprob.syntax.sentences import SentenceLike, as_sentence
-from logicprob.syntax.trees import Sentence
+from logicprob.syntax.trees import Sentence, collector_paused
 
 if TYPE_CHECKING:
     from logicprob.solvers.problem import Array
@@ -30,7 +30,8 @@ def _within_limits() -> Iterator[None]:
     usual = sys.getrecursionlimit()
     sys.setrecursionlimit(max(usual, 6 * MAX_DEPTH))
     try:
-        yield
+        with collector_paused():
+            yield
     except RecursionError:
         raise LimitExceeded(f"this nests over {MAX_DEPTH:,} deep; name some of its parts with <->") from None
     except TooLarge:

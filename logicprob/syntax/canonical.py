@@ -8,15 +8,18 @@ into larger ones, and a draft is sorted and interned only when something must ho
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from operator import attrgetter
+from typing import Any
 
 from logicprob.syntax.names import fresh_names
 from logicprob.syntax.trees import QUANTIFIERS, Node, Sentence, Steps, all_of, rebuild, unwind, variable, walk
 
 TRUE = Sentence("conjunction")
 FALSE = ~TRUE
+Simplify = Callable[[Sentence], Sentence]
 
 
 def negate(form: Sentence) -> Sentence:
@@ -98,57 +101,65 @@ _CONNECTIVES: dict[str, Callable[..., _Value]] = {
 }
 
 
-def to_form(sentence: Sentence, simplify: Callable[[Sentence], Sentence] | None = None) -> Sentence:
+def to_form(sentence: Sentence, simplify: Simplify | None = None) -> Sentence:
     """The canonical form. `simplify` may replace each atom and equation by an equivalent form."""
-    uses = Counter(arg for node in walk([sentence]) for arg in node.args)
-    binders: defaultdict[str, list[int]] = defaultdict(list)
+    return unwind(_scope_to_form(sentence, 0, defaultdict(list), simplify))
 
-    def visit(node: Node, depth: int, done: dict[Node, Node]) -> Steps[Node | _Draft]:
-        value: Node | _Draft
+
+def _scope(root: Sentence) -> Iterator[Any]:
+    """The nodes that no further quantifier encloses."""
+    return walk([root], lambda node: node.op not in QUANTIFIERS)
+
+
+def _scope_to_form(
+    root: Sentence, depth: int, binders: defaultdict[str, list[int]], simplify: Simplify | None
+) -> Steps[Sentence]:
+    nodes = list(_scope(root))
+    uses = Counter(arg for node in nodes for arg in node.args)
+    done: dict[Node, Any] = {}
+    for node in nodes:
+        value: Any
         if node.op == "variable":
-            return variable(depth - binders[node.name][-1])
-        if node.op in QUANTIFIERS:
+            value = variable(depth - binders[node.name][-1])
+        elif node.op in QUANTIFIERS:
             binders[node.name].append(depth + 1)
-            body = _finish((yield visit(node.args[0], depth + 1, {})))
+            body = yield _scope_to_form(node.args[0], depth + 1, binders, simplify)
             binders[node.name].pop()
-            universal = Sentence("forall", None, (body if node.op == "forall" else negate(body),))
-            value = universal if node.op == "forall" else ~universal
+            value = _forall(body) if node.op == "forall" else ~_forall(negate(body))
         else:
-            args = []
-            for arg in node.args:
-                args.append(done[arg] if arg in done else (yield visit(arg, depth, done)))
+            args = [done[arg] if uses[arg] > 1 else done.pop(arg) for arg in node.args]
             value = _CONNECTIVES[node.op](*args) if node.op in _CONNECTIVES else rebuild(node, args)
             if simplify is not None and node.op in ("atom", "equals"):
-                value = simplify(value)  # type: ignore[arg-type]
-        if uses[node] > 1:
-            value = done[node] = _finish(value) if isinstance(value, _Draft) else value
-        return value
+                value = simplify(value)
+        done[node] = _finish(value) if isinstance(value, _Draft) and uses[node] > 1 else value
+    return _finish(done[root])
 
-    return _finish(unwind(visit(sentence, 0, {})))  # type: ignore[arg-type]
+
+def _forall(body: Sentence) -> Sentence:
+    return Sentence("forall", None, (body,))
 
 
 def from_form(form: Sentence) -> Sentence:
     """A form as an ordinary sentence, its variables named by depth."""
-    fresh = fresh_names({node.name for node in walk([form])})
-    names: list[str] = []
-    done: dict[tuple[Node, int], Node] = {}
+    nodes = list(walk([form]))
+    names = islice(fresh_names({node.name for node in nodes}), sum(node.op == "forall" for node in nodes))
+    return unwind(_scope_from_form(form, 0, list(names), {}))
 
-    def visit(node: Node, depth: int) -> Steps[Node]:
+
+def _scope_from_form(
+    root: Sentence, depth: int, names: list[str], bodies: dict[tuple[Sentence, int], Sentence]
+) -> Steps[Sentence]:
+    done: dict[Node, Any] = {}
+    for node in _scope(root):
         if node.op == "variable":
-            return variable(names[depth - 1 - node.name])
-        if node is FALSE:
-            return Sentence("false")
-        if (node, depth) not in done:
-            binds = node.op == "forall"
-            if binds and depth == len(names):
-                names.append(next(fresh))
-            args = []
-            for arg in node.args:
-                args.append((yield visit(arg, depth + binds)))
-            if binds:
-                done[node, depth] = Sentence("forall", names[depth], tuple(args))
-            else:
-                done[node, depth] = all_of(args) if node.op == "conjunction" else rebuild(node, args)
-        return done[node, depth]
-
-    return unwind(visit(form, 0))  # type: ignore[return-value]
+            done[node] = variable(names[depth - 1 - node.name])
+        elif node.op == "forall":
+            if (node, depth) not in bodies:
+                bodies[node, depth] = yield _scope_from_form(node.args[0], depth + 1, names, bodies)
+            done[node] = Sentence("forall", names[depth], (bodies[node, depth],))
+        elif node is FALSE:
+            done[node] = Sentence("false")
+        else:
+            args = [done[arg] for arg in node.args]
+            done[node] = all_of(args) if node.op == "conjunction" else rebuild(node, args)
+    return done[root]  # type: ignore[no-any-return]

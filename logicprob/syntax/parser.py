@@ -20,6 +20,7 @@ from logicprob.syntax.trees import (
     Term,
     all_of,
     apply,
+    collector_paused,
     numeral,
     unwind,
     variable,
@@ -28,6 +29,7 @@ from logicprob.syntax.trees import (
 MAX_SHORTHAND = 300  # arguments; the expansion has a clause for each pair
 
 
+@collector_paused()
 def parse(text: str) -> Sentence:
     """Read one sentence. Raises `ParseError`, with the place and what was expected there."""
     if not isinstance(text, str):

@@ -3,7 +3,7 @@
 from logicprob.syntax.canonical import from_form, to_form
 from logicprob.syntax.complexity import size
 from logicprob.syntax.parser import parse
-from logicprob.syntax.trees import Sentence
+from logicprob.syntax.trees import Sentence, collector_paused
 
 SentenceLike = Sentence | str
 
@@ -12,11 +12,13 @@ def as_sentence(sentence: SentenceLike) -> Sentence:
     return sentence if isinstance(sentence, Sentence) else parse(sentence)
 
 
+@collector_paused()
 def canonical(sentence: SentenceLike) -> Sentence:
     """The one sentence that stands for all those trivially equivalent to this one."""
     return from_form(to_form(as_sentence(sentence)))
 
 
+@collector_paused()
 def equivalent(first: SentenceLike, second: SentenceLike) -> bool:
     """Whether the two are trivially equivalent: the same up to Definition 1, which omits distributivity."""
     return to_form(as_sentence(first)) is to_form(as_sentence(second))

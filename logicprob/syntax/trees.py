@@ -3,9 +3,11 @@
 Nodes are interned: equal trees are one object, so comparing and hashing cost nothing at any depth.
 """
 
+import gc
 import unicodedata
 from collections.abc import Callable, Generator, Iterable, Iterator
-from functools import lru_cache, partial, reduce
+from contextlib import contextmanager
+from functools import lru_cache, reduce
 from hashlib import blake2b
 from operator import attrgetter
 from typing import Any, NoReturn, Self, TypeVar
@@ -20,9 +22,20 @@ MAX_DIGITS = 4000
 NUMERAL_LIMIT = 10**MAX_DIGITS
 QUANTIFIERS = ("forall", "exists")
 
-_interned: dict[tuple[Any, ...], ref[Any]] = {}  # a WeakValueDictionary would double the cost of a node
+
+class _Entry(ref[Any]):
+    __slots__ = ("key",)
+    key: tuple[Any, ...]
+
+
+_interned: dict[tuple[Any, ...], _Entry] = {}  # a WeakValueDictionary would double the cost of a node
 _set = object.__setattr__
 _DEPTH, _DIGEST = attrgetter("depth"), attrgetter("digest")
+
+
+def _forget(entry: Any, interned: dict[tuple[Any, ...], _Entry] = _interned) -> None:
+    if interned.get(entry.key) is entry:
+        del interned[entry.key]
 
 
 class Node:
@@ -49,7 +62,8 @@ class Node:
             _set(node, "args", args)
             _set(node, "depth", 1 + max(map(_DEPTH, args)) if args else 0)
             _set(node, "digest", hash((_label_digest(op, name), *map(_DIGEST, args))))
-            _interned[key] = ref(node, partial(_interned.pop, key))
+            entry = _interned[key] = _Entry(node, _forget)
+            entry.key = key
         return node
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
@@ -148,6 +162,8 @@ def all_of(sentences: Iterable[Sentence]) -> Sentence:
 def rebuild(node: N, args: Iterable[Node]) -> N:
     """The same operator over other arguments."""
     parts: tuple[Any, ...] = tuple(args)
+    if parts == node.args:
+        return node
     rebuilt: Any = apply(node.name, *parts) if node.op == "apply" else type(node)(node.op, node.name, parts)
     return rebuilt  # type: ignore[no-any-return]
 
@@ -169,6 +185,18 @@ def walk(roots: Iterable[Node], enter: Callable[[Any], bool] | None = None) -> I
             finished = stack.pop()[0]
             if finished is not None:
                 yield finished
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Trees have no cycles, and searching a growing one for them again and again costs more than building it."""
+    running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if running:
+            gc.enable()
 
 
 def unwind(steps: Steps[T]) -> T:

@@ -20,8 +20,10 @@ SHAPES = {
     "biconditionals": lambda n: " <-> ".join(f"A{i}" for i in range(n // 2)),
     "quantifiers": lambda n: nested("forall v#. P(v#) & ({})", n),
     "balanced": lambda n: reduce(
-        lambda level, depth: [f"({a} {'&|'[depth % 2]} {b})" for a, b in zip(level[::2], level[1::2], strict=False)]
-        + level[len(level) & ~1 :],
+        lambda level, depth: (
+            [f"({a} {'&|'[depth % 2]} {b})" for a, b in zip(level[::2], level[1::2], strict=False)]
+            + level[len(level) & ~1 :]
+        ),
         range(20),
         [f"A{i}" for i in range(n // 2)],
     )[0],

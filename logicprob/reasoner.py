@@ -12,13 +12,18 @@ from logicprob.beliefs.diagrams import TooLarge
 from logicprob.beliefs.levels import Level, Method
 from logicprob.beliefs.prior import load_prior
 from logicprob.errors import LimitExceeded, LogicprobError
+from logicprob.learning import findings
+from logicprob.learning.functions import Tables
+from logicprob.learning.learner import Learner
 from logicprob.logic.knowledge import MAX_DEPTH, Knowledge
 from logicprob.logic.statements import Kind, Statement
 from logicprob.logic.theories import load_theory
+from logicprob.logic.values import possible_values
 from logicprob.solvers import SOLVERS
 from logicprob.syntax.canonical import TRUE, conjoin
+from logicprob.syntax.parser import parse_term
 from logicprob.syntax.sentences import SentenceLike, as_sentence
-from logicprob.syntax.trees import Sentence, collector_paused
+from logicprob.syntax.trees import Sentence, Term, collector_paused
 
 if TYPE_CHECKING:
     from logicprob.solvers.problem import Array
@@ -47,6 +52,7 @@ class Reasoner:
     theory: "Q" (Robinson arithmetic), "arithmetic" (with ^ and <), or the path of a file of axioms.
     level: "exact" counts worlds, 1 is the sum-of-squares relaxation, and "auto" counts while it can.
     solver: "newton", or "scs" for the same problems through cvxpy.
+    discover: propose generalisations and learn rates unasked. The paper's prior does neither.
     """
 
     def __init__(
@@ -61,9 +67,19 @@ class Reasoner:
             raise LogicprobError(f'level must be "auto", "exact" or 1, not {level!r}')
         if solver not in SOLVERS:
             raise LogicprobError(f"solver must be {' or '.join(SOLVERS)}, not {solver!r}")
-        self._answerer = Answerer(Method(load_prior(prior), level, solver))
+        if not isinstance(discover, bool):
+            raise LogicprobError(f"discover must be true or false, not {discover!r}")
+        self._method = Method(load_prior(prior), level, solver)
+        self._discover = discover and self._method.prior.objective == "cases"
         with _within_limits():
-            self._knowledge = Knowledge(load_theory(theory))
+            knowledge = Knowledge(load_theory(theory))
+        self._tables = Tables(knowledge.theory.computed)
+        self._adopt(knowledge)
+
+    def _adopt(self, knowledge: Knowledge) -> None:
+        self._knowledge = knowledge
+        self._learner = Learner(knowledge, self._tables) if self._discover else None
+        self._answerer = Answerer(knowledge, self._method, self._learner)
 
     @_within_limits()
     def assume(self, *sentences: SentenceLike) -> None:
@@ -82,7 +98,7 @@ class Reasoner:
         """Condition on these, and return the probability that they had together just before."""
         statements = self._read("observe", sentences)
         form = conjoin(statement.form for statement in statements)
-        expected = self._answerer.probability(self._knowledge, form, []).value
+        expected = self._answerer.probability(form, []).value
         if expected == 0:
             self._knowledge.refuse(statements)
         self._knowledge.add(statements)
@@ -91,7 +107,7 @@ class Reasoner:
     @_within_limits()
     def retract(self, sentence: SentenceLike) -> None:
         """Withdraw whatever was assumed, considered or observed of this sentence."""
-        self._knowledge = self._knowledge.without(as_sentence(sentence))
+        self._adopt(self._knowledge.without(as_sentence(sentence)))
 
     def prob(self, sentence: SentenceLike, given: SentenceLike | None = None) -> float:
         """The probability of the sentence, as if `given` had been observed."""
@@ -101,7 +117,7 @@ class Reasoner:
     def answer(self, sentence: SentenceLike, given: SentenceLike | None = None) -> Answer:
         """What `prob` returns, with how it was reached."""
         asked, *conditions = self._read("observe", (sentence,) if given is None else (sentence, given))
-        return self._answerer.probability(self._knowledge, asked.form, conditions)
+        return self._answerer.probability(asked.form, conditions)
 
     @_within_limits()
     def moments(self, sentences: Iterable[SentenceLike]) -> "Array":
@@ -110,13 +126,38 @@ class Reasoner:
 
         listed = (sentences,) if isinstance(sentences, str) else tuple(sentences)
         forms = [TRUE, *(statement.form for statement in self._read("consider", listed))]
-        return np.array(self._answerer.moments(self._knowledge, forms))
+        return np.array(self._answerer.moments(forms))
+
+    @_within_limits()
+    def predict(self, term: str | Term) -> dict[int | str, float]:
+        """The likely values of a term, likeliest first: an int for a numeral, and the name for a constant."""
+        subject = term if isinstance(term, Term) else parse_term(term)
+        learned = [] if self._learner is None else self._learner.likely(subject)
+        chances = {
+            value.name: self.prob(Sentence("equals", None, (subject, value)))
+            for value in possible_values(self._knowledge, subject, learned)
+        }
+        return dict(sorted(((value, p) for value, p in chances.items() if p > 0), key=lambda pair: -pair[1]))
+
+    @_within_limits()
+    def hypotheses(self) -> list[tuple[Sentence, float]]:
+        """What was considered and what was discovered, with probabilities, likeliest first."""
+        considered = [sentence for kind, sentence in self.statements() if kind == "consider"]
+        found = [] if self._learner is None else findings.generalisations(self._learner)
+        distinct = {s.form: s.sentence for s in reversed(self._read("consider", (*considered, *found)))}
+        weighed = [(sentence, self.prob(sentence)) for sentence in reversed(distinct.values())]
+        return sorted((pair for pair in weighed if pair[1] > 0 or pair[0] in considered), key=lambda pair: -pair[1])
+
+    @_within_limits()
+    def rates(self) -> list[findings.Rate]:
+        """How often each observed predicate holds, overall and in the contexts that make a difference."""
+        return [] if self._learner is None else list(findings.rates(self._learner))
 
     @_within_limits()
     def copy(self) -> "Reasoner":
         """An independent reasoner with the same settings and statements."""
         other = copy(self)
-        other._knowledge = Knowledge(self._knowledge.theory, self._knowledge.statements.values())
+        other._adopt(Knowledge(self._knowledge.theory, self._knowledge.statements.values()))
         return other
 
     def statements(self) -> list[tuple[str, Sentence]]:

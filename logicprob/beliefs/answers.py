@@ -1,21 +1,27 @@
 """Answering a question: proof first, and beliefs for what proof leaves open."""
 
+from collections.abc import Callable
 from math import exp, nextafter
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from cachetools import LRUCache
 
 from logicprob.beliefs.diagrams import Coin
+from logicprob.beliefs.evidence import Beliefs
+from logicprob.beliefs.lessons import Lesson, Teacher
 from logicprob.beliefs.levels import Method, Model
+from logicprob.beliefs.prior import Leanings
 from logicprob.logic.arithmetic import replace
 from logicprob.logic.clauses import leaves, unsigned
 from logicprob.logic.grounding import Situation, situation
+from logicprob.logic.groups import Scope
 from logicprob.logic.knowledge import Knowledge
 from logicprob.logic.prover import Prover
 from logicprob.logic.statements import Statement
 from logicprob.syntax.canonical import FALSE, TRUE, conjuncts, negate
 from logicprob.syntax.trees import Node, Sentence
 
+T = TypeVar("T")
 _KEPT_MODELS = 8
 _PROBED_LEAVES = 50
 
@@ -30,42 +36,42 @@ class Answer(NamedTuple):
 class Answerer:
     """Answers are a pure function of the statements. What is kept here only saves time."""
 
-    def __init__(self, method: Method) -> None:
-        self.method = method
-        self.models: LRUCache[Situation, Model] = LRUCache(_KEPT_MODELS)
+    def __init__(self, knowledge: Knowledge, method: Method, teacher: Teacher | None) -> None:
+        self.knowledge, self.method, self.teacher = knowledge, method, teacher
+        self.models: LRUCache[tuple[Situation, Leanings], Model] = LRUCache(_KEPT_MODELS)
 
-    def model(self, situation: Situation) -> Model:
-        if situation not in self.models:
-            self.models[situation] = Model(situation, self.method)
-        return self.models[situation]
+    def believe(
+        self, scope: Scope, forms: list[Sentence], conditions: list[Sentence], read: Callable[[Beliefs, list[int]], T]
+    ) -> tuple[T, str]:
+        lesson = Lesson(scope) if self.teacher is None else self.teacher.lesson(scope, forms, conditions)
+        observed = tuple(dict.fromkeys([*lesson.scope.forms("observe"), *conditions]))
+        setting = situation(lesson.scope, [*forms, *lesson.proposals], observed, self.knowledge.theory.computed)
+        key = setting, lesson.leanings
+        if key not in self.models:
+            self.models[key] = Model(*key, self.method)
+        return self.models[key].ask(observed, lesson, forms, read)
 
-    def probability(self, knowledge: Knowledge, form: Sentence, given: list[Statement]) -> Answer:
+    def probability(self, form: Sentence, given: list[Statement]) -> Answer:
         # A sentence and its negation are one question, so that their answers add up to exactly 1.
         asked, conditions = unsigned(form), [part for g in given for part in conjuncts(g.form)]
-        scope = knowledge.groups.scope([asked, *conditions])
-        prover = knowledge.prover(scope, conditions, [asked, negate(asked)])
+        scope = self.knowledge.groups.scope([asked, *conditions])
+        prover = self.knowledge.prover(scope, conditions, [asked, negate(asked)])
         if given and prover.refute([]) is not None:
-            knowledge.refuse(given)
+            self.knowledge.refuse(given)
         verdict = _verdict(prover, asked)
         if verdict is not None:
             return Answer(1.0, "proved") if verdict == (asked is form) else Answer(0.0, "refuted")
-        observed = tuple(dict.fromkeys([*scope.forms("observe"), *conditions]))
-        setting = situation(scope, [asked], observed, knowledge.theory.computed)
-        rest = asked if setting.observed is None else _unsettled_part(prover, asked)
-        sides, level = self.model(setting).ask(
-            observed, scope.folds, [unsigned(rest)], lambda beliefs, variables: beliefs.marginal(variables[0])
-        )
+        rest = _unsettled_part(prover, asked) if prover.is_first_order() else asked
+        sides, level = self.believe(scope, [unsigned(rest)], conditions, lambda beliefs, row: beliefs.marginal(row[0]))
         return Answer(_uncertain(sides, (rest.op != "not") == (asked is form)), level)
 
-    def moments(self, knowledge: Knowledge, forms: list[Sentence]) -> list[list[float]]:
+    def moments(self, forms: list[Sentence]) -> list[list[float]]:
         """P(φ ∧ ψ) for each two of the forms."""
-        scope = knowledge.groups.scope(forms)
-        prover = knowledge.prover(scope, [], [*forms, *map(negate, forms)])
+        scope = self.knowledge.groups.scope(forms)
+        prover = self.knowledge.prover(scope, [], [*forms, *map(negate, forms)])
         verdicts = [_verdict(prover, form) for form in forms]
         undecided = list(dict.fromkeys(f for f, verdict in zip(forms, verdicts, strict=True) if verdict is None))
-        observed = scope.forms("observe")
-        model = self.model(situation(scope, undecided, observed, knowledge.theory.computed))
-        pairs, _ = model.ask(observed, scope.folds, undecided, lambda beliefs, variables: beliefs.pairs(variables))
+        pairs, _ = self.believe(scope, undecided, [], lambda beliefs, rows: beliefs.pairs(rows))
         place = {form: number for number, form in enumerate(undecided)}
 
         def entry(first: int, second: int) -> float:

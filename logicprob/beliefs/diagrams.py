@@ -112,6 +112,9 @@ class Workbench:
     def times(self, first: Diagram, second: Diagram) -> Diagram:
         return self.combine(first, second, _product)
 
+    def plus(self, first: Diagram, second: Diagram) -> Diagram:
+        return self.combine(first, second, _sum)
+
     def product(self, factors: Iterable[Diagram]) -> Diagram:
         """Multiplies neighbours in pairs, so that no factor is dragged through a large diagram alone."""
         level = sorted(factors, key=lambda f: -f.variable if isinstance(f, Decision) else 0) or [ONE]
@@ -175,6 +178,10 @@ def _product(f: Diagram, g: Diagram) -> Diagram | None:
     if isinstance(g, Decision):
         return g if f == ONE else ZERO if f == ZERO else None
     return f + g
+
+
+def _sum(f: Diagram, g: Diagram) -> Diagram | None:
+    return None if isinstance(f, Decision) or isinstance(g, Decision) else log_sum(f, g)
 
 
 def _disjunction(f: Diagram, g: Diagram) -> Diagram | None:

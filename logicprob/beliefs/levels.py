@@ -10,12 +10,12 @@ from cachetools import LRUCache
 
 from logicprob.beliefs.diagrams import TooLarge
 from logicprob.beliefs.evidence import Beliefs, Likelihood, likelihoods
+from logicprob.beliefs.lessons import Lesson
 from logicprob.beliefs.network import Network
-from logicprob.beliefs.prior import Prior
+from logicprob.beliefs.prior import Leanings, Prior
 from logicprob.beliefs.worlds import Worlds
 from logicprob.errors import LimitExceeded
 from logicprob.logic.grounding import Situation
-from logicprob.logic.islands import Fold
 from logicprob.solvers import SOLVERS
 from logicprob.syntax.trees import Sentence
 
@@ -51,15 +51,15 @@ def _bytes_kept(state: "State") -> int:
 class Model:
     """The prior for one situation, at whichever levels have been asked for."""
 
-    def __init__(self, situation: Situation, method: Method) -> None:
+    def __init__(self, situation: Situation, leanings: Leanings, method: Method) -> None:
         self.method = method
-        self.network = Network(situation, method.prior)
+        self.network = Network(situation, method.prior, leanings)
         self.kept: LRUCache[Hashable, State] = LRUCache(_KEPT_BYTES, _bytes_kept)
 
     def ask(
         self,
         observed: tuple[Sentence, ...],
-        folds: list[Fold],
+        lesson: Lesson,
         forms: list[Sentence],
         read: Callable[[Beliefs, list[int]], T],
     ) -> tuple[T, str]:
@@ -67,8 +67,10 @@ class Model:
 
         def attempt(base: Network, beliefs: Callable[[Network, list[Likelihood]], Beliefs]) -> tuple[T, str]:
             network = base.for_question()
-            evidence = likelihoods(network, observed, folds, EXACT_BUDGET)
+            evidence = likelihoods(network, observed, lesson.scope.folds, EXACT_BUDGET)
             variables = [network.define(form) for form in forms]
+            if lesson.correction is not None:
+                evidence += lesson.correction(network, evidence, variables)
             posterior = beliefs(network, evidence)
             return read(posterior, variables), posterior.label
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from logicprob.beliefs.diagrams import ONE, ZERO, Diagram, TooLarge, Workbench, coin, support
-from logicprob.beliefs.prior import Prior, log_odds
+from logicprob.beliefs.prior import Leanings, Prior, log_odds
 from logicprob.beliefs.stages import neighbourly, stages
 from logicprob.logic.clauses import either, leaves, unsigned
 from logicprob.logic.constraints import clause_leaves
@@ -42,13 +42,13 @@ class Block:
 
 
 class Network:
-    def __init__(self, situation: Situation, prior: Prior) -> None:
+    def __init__(self, situation: Situation, prior: Prior, leanings: Leanings) -> None:
         grounding = ground(situation)
         constraints = list(dict.fromkeys(grounding.constraints))
         every = [*grounding.hypotheses, *grounding.atoms, *clause_leaves(m for c in constraints for m in c.clause)]
         self.names = neighbourly(list(dict.fromkeys(every)), constraints)
         self.numbers = {leaf: number for number, leaf in enumerate(self.names)}
-        odds = log_odds(grounding, prior)
+        odds = log_odds(grounding, prior, leanings)
         self.coins = [coin(odds[leaf]) if leaf in odds else FAIR for leaf in self.names]
         self.hypotheses = frozenset(self.numbers[leaf] for leaf in grounding.hypotheses)
         self.blocks: dict[int, Block] = {}  # by variable, earlier blocks first

@@ -4,18 +4,20 @@ import tomllib
 from dataclasses import dataclass, fields
 from functools import cache
 from importlib.resources import files
-from math import exp, inf, log, log1p
+from math import exp, inf, log
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from logicprob.beliefs.diagrams import ZERO, log_sum
 from logicprob.errors import LogicprobError
+from logicprob.logic.clauses import Symbol, symbol
 from logicprob.logic.grounding import Grounding
 from logicprob.logic.identity import values_by_term
 from logicprob.logic.lemmas import claim
 from logicprob.syntax.complexity import shared_size
 from logicprob.syntax.script import read_text
-from logicprob.syntax.trees import Sentence
+from logicprob.syntax.trees import Sentence, Term
 
 BUILT_IN = ("default", "paper")
 
@@ -59,7 +61,31 @@ def _built_in(name: str) -> dict[str, Any]:
     return tomllib.loads(files("logicprob.priors").joinpath(f"{name}.toml").read_text(encoding="utf-8"))
 
 
-def log_odds(grounding: Grounding, prior: Prior) -> dict[Sentence, float]:
+class Forecast(NamedTuple):
+    """A learned distribution for a term: these chances, and the `rest` shared out as the prior would."""
+
+    term: Term
+    chances: tuple[tuple[int, float], ...] = ()
+    rest: float = 1.0
+
+    def log_chance(self, value: int) -> float:
+        own = dict(self.chances).get(value)
+        return log_sum(log(own) if own else ZERO, log(self.rest) + log_share(value))
+
+    def only(self, value: int) -> "Forecast":
+        """Enough for a term that is known to have this value."""
+        return self._replace(chances=tuple(pair for pair in self.chances if pair[0] == value))
+
+
+class Leanings(NamedTuple):
+    """Where discovery moves the coins: log odds for predicates, forecasts, and a floor for some hypotheses."""
+
+    rates: tuple[tuple[Symbol, float], ...] = ()
+    forecasts: tuple[Forecast, ...] = ()
+    credits: tuple[tuple[Sentence, float], ...] = ()
+
+
+def log_odds(grounding: Grounding, prior: Prior, leanings: Leanings) -> dict[Sentence, float]:
     """The odds of each leaf where logic leaves it free. Those left out are even.
 
     Ψ = Σ weight · log P over the cases is greatest where P is the weights, normalised. A case weighs the
@@ -69,10 +95,14 @@ def log_odds(grounding: Grounding, prior: Prior) -> dict[Sentence, float]:
     for hypothesis in grounding.hypotheses:
         weight = prior.log_weight(shared_size(hypothesis))
         odds[hypothesis] = weight if claim(hypothesis) is hypothesis else -weight
+    odds |= {leaf: max(odds[leaf], credit) for leaf, credit in leanings.credits if leaf in odds}
+    rates, forecasts = dict(leanings.rates), {forecast.term: forecast for forecast in leanings.forecasts}
+    odds |= {atom: rates[symbol(atom)] for atom in grounding.atoms if atom.op == "atom" and symbol(atom) in rates}
     for values in values_by_term(grounding.atoms):
-        shares = [log_share(atom.args[1].name) for atom in values]
+        forecast = forecasts.get(values[0].args[0], Forecast(values[0].args[0]))
+        shares = [forecast.log_chance(atom.args[1].name) for atom in values]
         # Odds against "none of these", so that each value keeps its share however many are in view.
-        none = log1p(-sum(map(exp, shares)))
+        none = log(max(1 - sum(map(exp, shares)), 1e-15))
         odds |= {atom: share - none for atom, share in zip(values, shares, strict=True)}
     return odds
 

@@ -10,7 +10,7 @@ from logicprob.logic.clauses import Symbol, leaves, signed_leaves, symbol
 from logicprob.logic.islands import Fold, Islands
 from logicprob.logic.statements import Kind, Part, Statement, may_bound_domain, vocabulary
 from logicprob.syntax.canonical import conjuncts, negate
-from logicprob.syntax.trees import Sentence, Term, walk
+from logicprob.syntax.trees import Node, Sentence, Term, walk
 
 
 @dataclass(frozen=True)
@@ -43,10 +43,10 @@ class Groups:
     """
 
     def __init__(self) -> None:
-        self.count = 0
+        self.parts: list[Part] = []
         self.groups: dict[Hashable, _Group] = {}
         self.bounding: list[Hashable] = []
-        self.by_atom: defaultdict[Sentence, list[Part]] = defaultdict(list)
+        self.by_atom: defaultdict[Node, list[Part]] = defaultdict(list)
         self.by_constant: defaultdict[Term, dict[Symbol, None]] = defaultdict(dict)
         self.signs: set[tuple[Symbol, bool]] = set()
         self.folded: LRUCache[tuple[tuple[_Group, ...], frozenset[Term]], tuple[Islands, list[int]]] = LRUCache(8)
@@ -54,15 +54,15 @@ class Groups:
     def add(self, statement: Statement) -> None:
         considered = statement.kind == "consider"
         for form in [statement.form] if considered else conjuncts(statement.form):
-            self.count += 1
-            part, words = Part(self.count, form, statement), vocabulary(form)
+            part, words = Part(len(self.parts) + 1, form, statement), vocabulary(form)
+            self.parts.append(part)
             keys = self.keys(form) or [None]
             group = self.unite(keys)
             (group.general if words.general or considered else group.plain).append(part)
-            group.reaches |= words.general
+            group.reaches |= words.reaches
             if statement.kind != "theory" and not considered and may_bound_domain(form):
                 self.bounding.append(keys[0])
-            for leaf in leaves(form):
+            for leaf in _subjects(form):
                 self.by_atom[leaf].append(part)
             for name in words.constants if words.symbols else ():
                 self.by_constant[name][words.symbols[0]] = None
@@ -70,7 +70,7 @@ class Groups:
                 self.signs.update(_signs(form))
 
     def keys(self, form: Sentence) -> list[Hashable]:
-        symbols, constants, equates, _ = vocabulary(form)
+        symbols, constants, equates, *_ = vocabulary(form)
         if equates:
             return [*symbols, *constants, *(key for name in constants for key in self.by_constant.get(name, ()))]
         return [*symbols, *(name for name in constants if name in self.groups)]
@@ -95,7 +95,7 @@ class Groups:
 
     def scope(self, forms: Sequence[Sentence]) -> Scope:
         groups = self.find(key for form in forms for key in self.keys(form) or [None])
-        if any(group.reaches for group in groups) or any(vocabulary(form).general for form in forms):
+        if any(group.reaches for group in groups) or any(vocabulary(form).reaches for form in forms):
             parts, folds = self.fold(groups, forms)
         else:
             parts, folds = self.linked_by_atoms(forms), []
@@ -110,16 +110,16 @@ class Groups:
         return Scope(sorted(parts), folds, sorted(rest))
 
     def linked_by_atoms(self, forms: Sequence[Sentence]) -> list[Part]:
-        """With no rule or equation about, parts bear on one another only through the very same atom."""
-        atoms = list(dict.fromkeys(leaf for form in forms for leaf in leaves(form)))
+        """With no rule about, parts bear on one another only through the very same atom or cell."""
+        atoms = list(dict.fromkeys(leaf for form in forms for leaf in _subjects(form)))
         seen = set(atoms)
         parts: dict[int, Part] = {}
         for atom in atoms:
             for part in self.by_atom.get(atom, ()):
                 if part.number not in parts:
                     parts[part.number] = part
-                    atoms += [leaf for leaf in leaves(part.form) if leaf not in seen]
-                    seen.update(leaves(part.form))
+                    atoms += [leaf for leaf in _subjects(part.form) if leaf not in seen]
+                    seen.update(_subjects(part.form))
         return list(parts.values())
 
     def fold(self, groups: list[_Group], forms: Sequence[Sentence]) -> tuple[list[Part], list[Fold]]:
@@ -157,6 +157,10 @@ class Groups:
                 value = False if False in values else None if None in values else True
                 truth[node] = not value if node.op == "not" and value is not None else value
         return truth[form] is True
+
+
+def _subjects(form: Sentence) -> list[Node]:
+    return [leaf.args[0] if leaf.op == "equals" else leaf for leaf in leaves(form)]
 
 
 def _signs(form: Sentence) -> list[tuple[Symbol, bool]]:

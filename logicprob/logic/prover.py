@@ -34,6 +34,7 @@ class Prover:
         self.uses: dict[Term, list[Term]] = {}
         self.indexed = 0
         self.model: list[int] = []
+        self.closure = Closure([], self.uses, computed)
         self.work = 0
         for form in forms[: len(forms) - len(facts)]:
             self.literal(form)
@@ -88,10 +89,17 @@ class Prover:
                 break
         return None
 
+    def is_first_order(self) -> bool:
+        return self.instances is not None or bool(self.equations)
+
     def holds(self, form: Sentence) -> bool:
         """Whether the form was true in the last model found."""
         number = self.literal(form)
         return (abs(number) <= len(self.model) and self.model[abs(number) - 1] > 0) == (number > 0)
+
+    def equals(self, term: Term) -> list[Term]:
+        """The terms that were equal to it in the last model found."""
+        return self.closure.members.get(self.closure.leader(term), [term])
 
     def enforce_equality(self) -> bool:
         """Add what the model overlooks about equality, and tell whether there was anything."""
@@ -106,7 +114,7 @@ class Prover:
                     for arg in term.args:
                         self.uses[arg].append(term)
         self.indexed = len(self.atoms)
-        closure = Closure(equations, self.uses, self.computed)
+        closure = self.closure = Closure(equations, self.uses, self.computed)
         if self.add(tuple(~atom if truth[atom] else atom for atom in bad) for bad in closure.violations(truth)):
             return True
         if self.instances is None or not closure.leaders:

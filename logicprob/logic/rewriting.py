@@ -74,22 +74,22 @@ def as_laws(universal: Sentence, computed: Computed) -> tuple[Law, ...]:
 
 
 class Rewriter:
-    def __init__(self, laws: Sequence[Law], known: Mapping[Cell, int], computed: Computed) -> None:
+    def __init__(self, laws: Sequence[Law], known: Mapping[Cell, int], computed: Computed, fuel: int = _FUEL) -> None:
         """Earlier laws are tried first. `known` cells serve where no law gives a value."""
         self.known, self.computed = known, computed
         self.laws: dict[tuple[object, int], list[Law]] = {}
         for law in laws:
             self.laws.setdefault((law.left.name, len(law.left.args)), []).append(law)
         self.done: dict[Cell, Derived | None] = {}
-        self.fuel = 0
+        self.fuel = self.tank = fuel
 
     def derive(self, cell: Cell) -> Derived | None:
         """The cell's value by the laws, whatever is known of that cell itself."""
-        self.fuel = _FUEL
+        self.fuel = self.tank
         return self.by_law(cell)
 
     def evaluate(self, term: Term) -> Derived | None:
-        self.fuel = _FUEL
+        self.fuel = self.tank
         return self.value(term, {}, None)
 
     def by_law(self, cell: Cell) -> Derived | None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from logicprob.logic.clauses import Symbol, quantified_literals, remembered, rules, signed_leaves, symbol
+from logicprob.logic.rewriting import as_entry
 from logicprob.syntax.trees import Sentence, Term, walk
 
 Kind = Literal["theory", "assume", "consider", "observe"]
@@ -28,7 +29,8 @@ class Vocabulary(NamedTuple):
     symbols: tuple[Symbol, ...]  # predicates, and functions that take arguments
     constants: tuple[Term, ...]
     equates: bool
-    general: bool  # it has a quantifier or an equation, so it can bear on atoms that it does not mention
+    general: bool  # it has a quantifier, or an equation that does more than give a cell its value
+    reaches: bool  # it can bear on leaves that it does not mention
 
 
 @remembered
@@ -37,8 +39,9 @@ def vocabulary(form: Sentence) -> Vocabulary:
     symbols = [symbol(node) for node in nodes if node.op == "atom" or (node.op == "apply" and node.args)]
     constants = [node for node in nodes if node.op == "apply" and not node.args]
     operators = {node.op for node in nodes}
-    general = not operators.isdisjoint(("equals", "forall"))
-    return Vocabulary(tuple(dict.fromkeys(symbols)), tuple(constants), "equals" in operators, general)
+    general = "forall" in operators or any(node.op == "equals" and not as_entry(node) for node in nodes)
+    reaches = general or any(node.op == "atom" and node.depth > 1 for node in nodes)
+    return Vocabulary(tuple(dict.fromkeys(symbols)), tuple(constants), "equals" in operators, general, reaches)
 
 
 @remembered

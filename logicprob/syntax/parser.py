@@ -45,6 +45,14 @@ def parse_question(text: str) -> tuple[Sentence, Sentence | None]:
     return _Resolver(text).resolve(asked), None if given is None else _Resolver(text).resolve(given)
 
 
+def parse_term(text: str) -> Term:
+    text = unicodedata.normalize("NFC", text)
+    resolver = _Resolver(text)
+    term = unwind(resolver.term(read(text, "sentence")[0]))
+    resolver.reject_slips()
+    return term
+
+
 def both_roles(name: str) -> str:
     return (
         f"{name} is used both as a predicate and as a term; "
@@ -73,6 +81,10 @@ class _Resolver:
 
     def resolve(self, expression: Expression) -> Sentence:
         sentence = unwind(self.sentence(expression))
+        self.reject_slips()
+        return sentence
+
+    def reject_slips(self) -> None:
         for (name, arity), token in self.functions.items():
             if arity == 0 and name in self.bound:
                 self.fail(
@@ -89,7 +101,6 @@ class _Resolver:
                 )
             if (name, arity) in self.predicates:
                 self.fail(token, both_roles(name))
-        return sentence
 
     def name(self, token: Token) -> str:
         if token.type == "NAME":

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from logicprob.errors import LogicprobError, ParseError
-from logicprob.syntax.parser import parse, parse_question
-from logicprob.syntax.trees import Sentence
+from logicprob.syntax.parser import parse, parse_question, parse_term
+from logicprob.syntax.trees import Sentence, Term
 
 T = TypeVar("T")
 _BEFORE_COMMENT = re.compile(r'(?:"(?:[^"\\]|\\.)*"|“[^”]*”|[^#])*')
@@ -47,6 +47,9 @@ class Line:
 
     def sentence(self) -> Sentence:
         return self._read(parse)
+
+    def term(self) -> Term:
+        return self._read(parse_term)
 
     def question(self) -> tuple[Sentence, Sentence | None]:
         return self._read(parse_question)

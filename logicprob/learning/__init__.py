@@ -1,0 +1,1 @@
+"""Discovery: rates, links between predicates, and equations, proposed unasked."""

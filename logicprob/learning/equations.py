@@ -1,0 +1,199 @@
+"""Learning functions on numerals: a table of the heaviest sets of equations, updated fact by fact.
+
+A *theory* is a set of laws. It pays for its length, and gets each fact that it derives almost free.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, reduce
+from math import exp, lgamma, log
+from typing import NamedTuple
+
+from logicprob.beliefs.diagrams import ZERO, log_sum
+from logicprob.beliefs.prior import Forecast, log_share
+from logicprob.logic.arithmetic import Computed
+from logicprob.logic.rewriting import Cell, Law, Rewriter, order
+from logicprob.syntax.trees import Term, apply, numeral
+
+Fact = tuple[Cell, int]
+
+_EXCEPTIONS = 0.01  # the prior that a theory has exceptions at all
+_NOVELTY = 2  # a value that no law gives repeats an earlier one, or is new with the weight of this many
+_KEPT, _BEAM, _PATIENCE = 12, 3, 2
+_FIRST_SEARCH, _ALWAYS_SEARCHED = 3, 64  # facts; beyond, a search waits until there are a tenth more
+_SCREENED = 300  # facts of one function that a search looks at
+
+
+class Theory(NamedTuple):
+    laws: tuple[Law, ...]
+    log_weight: float
+    hits: int = 0
+    misses: int = 0
+
+    def reliability(self) -> float:
+        return exp(_log_record(self.hits + 1, self.misses) - _log_record(self.hits, self.misses))
+
+
+def _log_record(hits: int, misses: int) -> float:
+    """The chance of this record, if laws either never fail, or fail at a rate that is likely to be low."""
+    flawed = log(4 * _EXCEPTIONS) + lgamma(hits + 4) + lgamma(misses + 1) - lgamma(hits + misses + 5)
+    return log_sum(flawed, ZERO if misses else log(1 - _EXCEPTIONS))
+
+
+def _function(cell: Cell) -> tuple[object, int]:
+    return cell[0], len(cell[1])
+
+
+def _log_guess(repeats: int, earlier: int, value: int) -> float:
+    return log_sum(log(repeats) if repeats else ZERO, log(_NOVELTY) + log_share(value)) - log(earlier + _NOVELTY)
+
+
+def as_term(cell: Cell) -> Term:
+    return apply(cell[0], *map(numeral, cell[1]))
+
+
+@dataclass(frozen=True)
+class Table:
+    """What is believed after some facts. `forecasts` has what was expected of each before it came."""
+
+    computed: Computed
+    facts: Mapping[Cell, int]
+    theories: tuple[Theory, ...] = (Theory((), 0.0),)
+    forecasts: tuple[Forecast, ...] = ()
+    searched: int = 0
+
+    @cached_property
+    def rewriters(self) -> list[Rewriter]:
+        return [Rewriter(theory.laws, self.facts, self.computed) for theory in self.theories]
+
+    @cached_property
+    def shares(self) -> list[float]:
+        total = reduce(log_sum, (theory.log_weight for theory in self.theories))
+        return [exp(theory.log_weight - total) for theory in self.theories]
+
+    def values(self, term: Term) -> list[int | None]:
+        """According to each theory."""
+        return [None if (found := r.evaluate(term)) is None else found[0] for r in self.rewriters]
+
+    def forecast(self, term: Term) -> Forecast:
+        chances: Counter[int] = Counter()
+        unexplained = 0.0
+        for theory, share, value in zip(self.theories, self.shares, self.values(term), strict=True):
+            trust = 0 if value is None else theory.reliability()
+            unexplained += share * (1 - trust)
+            if value is not None:
+                chances[value] += share * trust  # type: ignore[assignment]
+        earlier = [value for cell, value in self.facts.items() if _function(cell) == (term.name, len(term.args))]
+        each = max(unexplained, 1e-12) / (len(earlier) + _NOVELTY)
+        for value in earlier:
+            chances[value] += each  # type: ignore[assignment]
+        return Forecast(term, tuple(chances.items()), each * _NOVELTY)
+
+    def after(self, fact: Fact) -> "Table":
+        cell, value = fact
+        term = as_term(cell)
+        forecast, derived = self.forecast(term), self.values(term)
+        earlier = [other for known, other in self.facts.items() if _function(known) == _function(cell)]
+        guess = _log_guess(earlier.count(value), len(earlier), value)
+        theories = [_scored(theory, found, value, guess) for theory, found in zip(self.theories, derived, strict=True)]
+        facts, searched = {**self.facts, cell: value}, self.searched
+        due = len(facts) >= _FIRST_SEARCH and (len(facts) <= _ALWAYS_SEARCHED or len(facts) >= 1.1 * searched)
+        if due and forecast.log_chance(value) < log(0.9):
+            theories, searched = _Search(facts, self.computed).run(theories), len(facts)
+        theories.sort(key=lambda theory: -theory.log_weight)
+        brief = forecast.only(value)
+        return Table(self.computed, facts, tuple(theories), (*self.forecasts, brief), searched)
+
+
+def _scored(theory: Theory, derived: int | None, value: int, guess: float) -> Theory:
+    laws, weight, hits, misses = theory
+    if derived is None:
+        return Theory(laws, weight + guess, hits, misses)
+    right = derived == value
+    change = _log_record(hits + right, misses + (not right)) - _log_record(hits, misses)
+    return Theory(laws, weight + change + (0 if right else guess), hits + right, misses + (not right))
+
+
+class _Search:
+    """Beam search over sets of laws, adding or removing one at a time."""
+
+    def __init__(self, facts: Mapping[Cell, int], computed: Computed) -> None:
+        self.facts, self.computed = facts, computed
+        self.functions = list(dict.fromkeys(map(_function, facts)))
+        # Smaller cells first, whatever order they came in, so that recursion finds what it needs.
+        self.cells = sorted(facts, key=lambda cell: (order(cell), self.functions.index(_function(cell))))
+        repeats: Counter[object] = Counter()
+        self.guesses = {}
+        for cell in self.cells:
+            function, value = _function(cell), facts[cell]
+            self.guesses[cell] = _log_guess(repeats[function, value], repeats[function], value)
+            repeats.update([function, (function, value)])
+        # Untempered: with cheaper laws, false ones turn up in random tables.
+        self.node_cost = log(5 + len(self.functions) + (8 + len(computed - {"<"}) if computed else 0))
+        self.scores: dict[tuple[Law, ...], tuple[Theory, frozenset[Cell]]] = {}
+
+    def score(self, laws: Iterable[Law]) -> Theory:
+        from logicprob.learning.candidates import size
+
+        ordered = tuple(sorted(laws, key=lambda law: (size(law), law.left.digest, law.right.digest)))
+        if ordered not in self.scores:
+            known: dict[Cell, int] = {}
+            rewriter, explained, misses = Rewriter(ordered, known, self.computed), set(), 0
+            for cell in self.cells:
+                found = rewriter.derive(cell)
+                known[cell] = self.facts[cell]
+                if found is not None and found[0] == known[cell]:
+                    explained.add(cell)
+                elif found is not None:
+                    misses += 1
+                    if misses > 2 + len(self.cells) // 10:
+                        break  # hopeless, and its derivations may be long
+            weight = _log_record(len(explained), misses) - self.node_cost * sum(map(size, ordered))
+            weight += sum(guess for cell, guess in self.guesses.items() if cell not in explained)
+            self.scores[ordered] = Theory(ordered, weight, len(explained), misses), frozenset(explained)
+        return self.scores[ordered][0]
+
+    def best(self, count: int) -> list[Theory]:
+        return sorted((theory for theory, _ in self.scores.values()), key=lambda t: -t.log_weight)[:count]
+
+    def run(self, earlier: Sequence[Theory]) -> list[Theory]:
+        for theory in earlier:
+            self.score(theory.laws)
+        pool = dict.fromkeys(law for theory in earlier for law in theory.laws)
+        leader = None
+        # What the best theory derives fills gaps in the tables, and may show up laws that were hidden.
+        while leader != (leader := self.best(1)[0].laws):
+            pool |= dict.fromkeys(self.candidates(leader))
+            self.climb(list(pool))
+        return list(dict.fromkeys([*self.best(_KEPT), self.score(())]))
+
+    def candidates(self, laws: tuple[Law, ...]) -> list[Law]:
+        from logicprob.learning.candidates import Screen
+
+        explained, rewriter = self.scores[laws][1], Rewriter(laws, self.facts, self.computed, fuel=200)
+
+        @cache
+        def look_up(cell: Cell) -> int | None:
+            if cell in self.facts or not laws:
+                return self.facts.get(cell)
+            return None if (found := rewriter.derive(cell)) is None else found[0]
+
+        usable = [function for function in self.functions if function[1] <= 2]
+        found = []
+        for function in usable:
+            cells = [cell for cell in self.cells if _function(cell) == function][:_SCREENED]
+            if len(cells) >= _FIRST_SEARCH and not explained.issuperset(cells):
+                worth = {cell: -self.guesses[cell] * (0.3 if cell in explained else 1) for cell in cells}
+                found += Screen(function, self.facts, worth, usable, look_up, self.computed).propose(self.node_cost)
+        return found
+
+    def climb(self, pool: list[Law]) -> None:
+        """A recursion and its base case may pay only together, so the beam goes on a little past a peak."""
+        beam, visited, stalled = self.best(_BEAM), set(), 0
+        while beam and stalled < _PATIENCE:
+            top = self.best(1)[0].log_weight
+            visited.update(beam)
+            moves = dict.fromkeys(self.score({law}.symmetric_difference(t.laws)) for t in beam for law in pool)
+            beam = sorted((t for t in moves if t not in visited), key=lambda t: -t.log_weight)[:_BEAM]
+            stalled = 0 if self.best(1)[0].log_weight > top else stalled + 1

@@ -1,0 +1,63 @@
+"""What discovery has found, for people to read."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from logicprob.learning.learner import Learner
+from logicprob.learning.links import best_links
+from logicprob.learning.rules import anyone, closed, generalisation
+from logicprob.learning.tally import Context, Feature, Tally
+from logicprob.learning.urns import Urn
+from logicprob.logic.clauses import Symbol
+from logicprob.syntax.trees import Sentence, all_of
+
+_FEW = 2  # observations, below which nothing is worth reporting
+
+
+class Rate(NamedTuple):
+    """How often a predicate holds: of anyone, or of those that the `given` sentence is true of."""
+
+    sentence: Sentence
+    probability: float
+    given: Sentence | None = None
+
+    def __str__(self) -> str:
+        digits = 3 + len(f"{self.probability:.15f}"[2:]) - len(f"{self.probability:.15f}"[2:].lstrip("9"))
+        given = "" if self.given is None else f" given {self.given}"
+        each = ", ".join(sorted(arg.name for arg in self.sentence.args))
+        return f"believe {self.probability:.{digits}g} {self.sentence}{given} for each {each}"
+
+
+def _contexts(tally: Tally, predicate: Symbol) -> list[tuple[Context, float]]:
+    """Everywhere, and then each link with its log posterior odds."""
+    links = best_links(tally, predicate, tally.neighbours(predicate))
+    return [((), 0.0), *((link.context, link.log_posterior) for link in links)]
+
+
+def generalisations(learner: Learner) -> Iterator[Sentence]:
+    """Universals that the observations bear out, even allowing for how many were tried."""
+    learner.catch_up()
+    tally = learner.tally
+    for predicate in tally.predicates():
+        for context, _ in _contexts(tally, predicate):
+            true, false = tally.counts(predicate, context)
+            if true + false >= _FEW and not (true and false):
+                yield generalisation(Feature(predicate, not false), context)
+    for function in dict.fromkeys((name, len(args)) for name, args in learner.entries):
+        table = learner.table(function)
+        # Mirror images share the weight, so it is the best theory that is told, if some theory is needed.
+        if sum(share for theory, share in zip(table.theories, table.shares, strict=True) if theory.laws) > 0.9:
+            yield from (closed(Sentence("equals", None, (law.left, law.right))) for law in table.theories[0].laws)
+
+
+def rates(learner: Learner) -> Iterator[Rate]:
+    learner.catch_up()
+    tally = learner.tally
+    for predicate in tally.predicates():
+        contexts = _contexts(tally, predicate)
+        for context, log_odds in contexts:
+            counts = tally.counts(predicate, context)
+            if sum(counts) >= _FEW and (not context or log_odds > max(1, contexts[1][1] - 1)):
+                row = anyone(predicate[1])
+                given = all_of(feature.literal(row) for feature in context) if context else None
+                yield Rate(Feature(predicate, True).atom(row), Urn().rate(*counts), given)

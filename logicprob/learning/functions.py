@@ -1,0 +1,94 @@
+"""What the learned tables say about one question: forecasts for its terms, and credit for its laws."""
+
+from collections.abc import Iterable, Sequence
+from itertools import product
+from math import log
+
+from cachetools import LRUCache
+
+from logicprob.beliefs.prior import Forecast
+from logicprob.learning.equations import Fact, Table
+from logicprob.logic.arithmetic import Computed, equation, replace
+from logicprob.logic.clauses import Rule, Symbol, either, is_witness, remembered, rules, symbol, terms
+from logicprob.logic.rewriting import Rewriter
+from logicprob.syntax.canonical import TRUE
+from logicprob.syntax.trees import Node, Sentence, Term, apply, numeral
+
+_FAMILY = 4  # functions that may be defined in terms of one another
+_GRID = 7  # values tried for each variable of a law
+_DOUBT = 0.02  # that a law which holds on the grid holds everywhere
+_LIKELY = 0.02  # a value this likely is brought into view
+
+
+@remembered
+def is_numeric(term: Term) -> bool:
+    """Whether it is built from numerals alone."""
+    return term.op == "numeral" or (bool(term.args) and all(map(is_numeric, term.args)))
+
+
+class Tables:
+    """Functions whose facts share numerals are learned together. Each table is a pure function of its facts."""
+
+    def __init__(self, computed: Computed) -> None:
+        self.computed = computed
+        self.kept: LRUCache[tuple[Fact, ...], Table] = LRUCache(64)
+
+    def table(self, facts: Sequence[Fact], function: Symbol) -> Table:
+        numerals: dict[Symbol, set[int]] = {}
+        for (name, args), value in facts:
+            numerals.setdefault((name, len(args)), set()).update(args, [value])
+        family = [function] if function in numerals else []
+        for member in family:
+            family += [f for f in numerals if f not in family and not numerals[f].isdisjoint(numerals[member])]
+        chosen = family if len(family) <= _FAMILY else [function]
+        own = tuple(fact for fact in facts if (fact[0][0], len(fact[0][1])) in chosen)
+        start = next((count for count in range(len(own), 0, -1) if own[:count] in self.kept), 0)
+        table = self.kept[own[:start]] if start else Table(self.computed, {})
+        for count in range(start, len(own)):
+            table = self.kept[own[: count + 1]] = table.after(own[count])
+        return table
+
+
+def forecasts(table: Table, wanted: Iterable[Term]) -> dict[Term, Forecast]:
+    """An observed cell gets what was expected of it at the time, so the facts are as likely as they were."""
+    past = {forecast.term: forecast for forecast in table.forecasts}
+    found = {}
+    for term in wanted:
+        found[term] = past.get(term) or table.forecast(term)
+        inner = [table.values(arg)[0] for arg in term.args]
+        if None not in inner:  # the cell that a nested term most likely comes to
+            cell = apply(term.name, *map(numeral, inner))  # type: ignore[arg-type]
+            if cell.args and cell is not term:
+                found[cell] = past.get(cell) or table.forecast(cell)
+    return found
+
+
+def likely_values(forecast: Forecast) -> list[Sentence]:
+    return [equation(forecast.term, numeral(value)) for value, chance in forecast.chances if chance > _LIKELY]
+
+
+def credit(table: Table, hypothesis: Sentence) -> float | None:
+    """Log odds from the theories that work the hypothesis out as true on small numerals.
+
+    Once recursion explains every sum, commutativity would explain nothing more, and so never rise.
+    """
+    own = rules(hypothesis, table.computed)
+    if any(len(rule.variables) > 3 or any(is_witness(t) for m in rule.clause for t in terms(m)) for rule in own):
+        return None
+    weighed = zip(table.shares, table.rewriters, strict=True)
+    mass = sum(share for share, rewriter in weighed if share > 1e-3 and all(_holds(r, rewriter) for r in own))
+    return log(mass * (1 - _DOUBT)) - log(1 - mass * (1 - _DOUBT)) if mass else None
+
+
+def _holds(rule: Rule, rewriter: Rewriter) -> bool:
+    for point in product(map(numeral, range(_GRID)), repeat=len(rule.variables)):
+        instance = either(*rule.instance(point, rewriter.computed))
+        numeric = [term for term in terms(instance) if term.args and is_numeric(term)]
+        values: dict[Node, Node] = {t: numeral(found[0]) for t in numeric if (found := rewriter.evaluate(t))}
+        if replace(instance, values, rewriter.computed) is not TRUE:
+            return False
+    return True
+
+
+def functions_in(forms: Iterable[Sentence]) -> list[Symbol]:
+    return list(dict.fromkeys(symbol(term) for form in forms for term in terms(form) if term.args))

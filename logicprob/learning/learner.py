@@ -1,0 +1,124 @@
+"""Discovery, one question at a time: which proposals, rates and forecasts bear on it."""
+
+from collections.abc import Sequence
+
+from logicprob.beliefs.diagrams import support
+from logicprob.beliefs.evidence import Likelihood
+from logicprob.beliefs.lessons import Lesson
+from logicprob.beliefs.network import Network
+from logicprob.beliefs.prior import Forecast, Leanings
+from logicprob.learning.equations import Fact, Table
+from logicprob.learning.functions import Tables, credit, forecasts, functions_in, is_numeric, likely_values
+from logicprob.learning.links import Link, best_links, prior_odds
+from logicprob.learning.rates import Rates, urn
+from logicprob.learning.rules import antecedents, simpler_reasons
+from logicprob.learning.tally import Feature, Tally, is_about_someone
+from logicprob.logic.clauses import Symbol, symbol, terms, unsigned
+from logicprob.logic.constraints import clause_leaves
+from logicprob.logic.groups import Scope
+from logicprob.logic.knowledge import Knowledge
+from logicprob.logic.rewriting import Cell, as_entry
+from logicprob.logic.statements import vocabulary
+from logicprob.syntax.trees import Sentence, Term
+
+_RIVALS = 3  # for one predicate, links that rival a hypothesis
+
+
+class Learner:
+    """Reads the statements as they are added. What it says is a pure function of them."""
+
+    def __init__(self, knowledge: Knowledge, tables: Tables) -> None:
+        self.knowledge, self.tables, self.computed = knowledge, tables, knowledge.theory.computed
+        self.tally = Tally()
+        self.entries: dict[Cell, int] = {}
+        self.read = 0
+
+    def catch_up(self) -> None:
+        for part in self.knowledge.groups.parts[self.read :]:
+            if part.statement.kind != "consider":
+                self.tally.add(part.form, observed=part.statement.kind == "observe")
+            if part.statement.kind == "observe" and (entry := as_entry(part.form)):
+                self.entries.setdefault(*entry)
+        self.read = len(self.knowledge.groups.parts)
+
+    def table(self, function: Symbol, conditions: Sequence[Sentence] = ()) -> Table:
+        facts: list[Fact] = [*self.entries.items(), *filter(None, map(as_entry, conditions))]
+        return self.tables.table(list(dict.fromkeys(facts)), function)
+
+    def likely(self, term: Term) -> list[Term]:
+        """The values that the learned tables suggest for a term."""
+        self.catch_up()
+        tables = [self.table(symbol(part)) for part in terms(term) if part.args and is_numeric(term)]
+        return [entry.args[1] for table in tables if table.facts for entry in likely_values(table.forecast(term))]
+
+    def lesson(self, scope: Scope, asked: Sequence[Sentence], conditions: Sequence[Sentence]) -> Lesson:
+        self.catch_up()
+        tally, question = self.tally.also_observing(conditions), clause_leaves(asked)
+        atoms = sorted((a for a in question if is_about_someone(a) and a not in tally.truth), key=lambda a: a.digest)
+        links = _links_for(tally, atoms)
+        # Folded islands must differ wherever a context does.
+        contexts = [f.atom(a.args) for a in atoms for link in links[symbol(a)] for f in link.context]
+        if contexts and scope.folds:
+            scope = self.knowledge.groups.scope([*asked, *conditions, *contexts])
+
+        forms = [*asked, *conditions, *(part.form for part in scope.parts if part.statement.kind != "theory")]
+        settled = set(map(unsigned, [*scope.forms("assume", "observe"), *conditions]))
+        named = [leaf for leaf in clause_leaves([*asked, *scope.forms("consider")]) if leaf.op == "forall"]
+        proposals = simpler_reasons(named, self.computed)
+        open_hypotheses = [leaf for leaf in named if leaf not in settled]
+        for hypothesis in open_hypotheses:
+            for predicate, context in antecedents(hypothesis, self.computed):
+                rivals = links.setdefault(predicate, [])
+                if len(rivals) < 2 * _RIVALS and all(link.context != context for link in rivals):
+                    rivals.append(Link(context, prior_odds(len(context), len(context))))
+
+        hypotheses = frozenset([*proposals, *(leaf for leaf in clause_leaves(forms) if leaf.op == "forall")])
+        symbols = dict.fromkeys(name for form in forms for name in vocabulary(form).symbols if name[1])
+        rates = tuple((name, _coin(tally, name, hypotheses)) for name in symbols)
+        expected, credited = self.about_functions(forms, conditions, open_hypotheses)
+        plain = {leaf.args[0] for leaf in question if as_entry(leaf)}
+        nested = [t for leaf in question for t in terms(leaf) if t in expected and t not in plain]
+        values = tuple(value for term in nested for value in likely_values(expected[term]))
+
+        def correction(network: Network, evidence: list[Likelihood], variables: list[int]) -> list[Likelihood]:
+            observed = [variable for likelihood in evidence for variable in support(likelihood.diagram)]
+            return Rates(network, tally, scope.folds, atoms, links).likelihoods({*observed, *variables})
+
+        leanings = Leanings(rates, tuple(expected.values()), credited)
+        return Lesson(scope, proposals + values, leanings, correction if symbols else None)
+
+    def about_functions(
+        self, forms: list[Sentence], conditions: Sequence[Sentence], hypotheses: list[Sentence]
+    ) -> tuple[dict[object, Forecast], tuple[tuple[Sentence, float], ...]]:
+        expected: dict[object, Forecast] = {}
+        credited: dict[Sentence, float] = {}
+        if self.entries or any(map(as_entry, conditions)):
+            numeric = dict.fromkeys(t for form in forms for t in terms(form) if t.args and is_numeric(t))
+            for function in functions_in(forms):
+                if (table := self.table(function, conditions)).facts:
+                    expected |= forecasts(table, (term for term in numeric if symbol(term) == function))
+                    for hypothesis in hypotheses:
+                        usable = hypothesis not in credited and function in functions_in([hypothesis])
+                        if usable and (odds := credit(table, hypothesis)) is not None:
+                            credited[hypothesis] = odds
+        return expected, tuple(credited.items())
+
+
+def _coin(tally: Tally, predicate: Symbol, hypotheses: frozenset[Sentence]) -> float:
+    """The fixed coin, for draws that the urn's likelihood leaves out. A lone draw is not its own evidence."""
+    true, false = tally.counts(predicate)
+    return urn(predicate, (), hypotheses).log_odds(*((true, false) if true + false > 1 else (0, 0)))
+
+
+def _links_for(tally: Tally, atoms: list[Sentence]) -> dict[Symbol, list[Link]]:
+    """For each predicate asked about, its best links among what is known, or asked earlier, of the same row."""
+    usable: dict[Symbol, list[Feature]] = {}
+    earlier: dict[object, list[Feature]] = {}
+    for atom in atoms:
+        row = atom.args
+        usable.setdefault(symbol(atom), []).extend([*tally.features.get(row, ()), *earlier.get(row, ())])
+        for truth in (False, True):
+            earlier.setdefault(row, []).append(Feature(symbol(atom), truth))
+            if len(row) == 2:
+                earlier.setdefault(row[::-1], []).append(Feature(symbol(atom), truth, backwards=True))
+    return {predicate: best_links(tally, predicate, features) for predicate, features in usable.items()}

@@ -1,0 +1,181 @@
+"""Rates in the network: wherever logic leaves an atom free, it is a draw from its predicate's urn.
+
+The network tosses a fixed coin for each atom. One likelihood for each predicate then divides those coins
+out and puts the urn in, as a function of how many draws were true and how many false. An atom that a
+hypothesis forces is no draw, which is how "all are" comes to beat "most are".
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from typing import NamedTuple
+
+from logicprob.beliefs.diagrams import ONE, ZERO, Decision, Diagram, TooLarge, Workbench, support
+from logicprob.beliefs.evidence import Likelihood
+from logicprob.beliefs.network import Network
+from logicprob.learning.links import Link
+from logicprob.learning.rules import generalisation_form
+from logicprob.learning.tally import Context, Feature, Tally, is_about_someone
+from logicprob.learning.urns import Urn
+from logicprob.logic.clauses import Symbol, is_witness, symbol, terms
+from logicprob.logic.islands import Fold
+from logicprob.syntax.trees import Sentence
+
+_BUDGET = 40_000  # steps for all predicates together; those left over keep their fixed coins
+_UNKNOWN_EACH, _UNKNOWN_ALL = 12, 40  # draws whose outcome is open, for one predicate and for all
+_FALSE = 2**24  # a count diagram's value is trues + falses × this
+
+
+def urn(predicate: Symbol, context: Context, hypotheses: frozenset[Sentence]) -> Urn:
+    """Where "all are" or "none is" stands in the network as a hypothesis, the urn must not count it again."""
+    if not hypotheses:
+        return Urn()
+    every, none = (generalisation_form(Feature(predicate, truth), context) in hypotheses for truth in (True, False))
+    return Urn(0.0 if every else Urn().every, 0.0 if none else Urn().none)
+
+
+class _Draw(NamedTuple):
+    atom: Sentence
+    free: Diagram  # the cases in which logic leaves it open
+    copies: int
+
+
+class Rates:
+    def __init__(
+        self,
+        network: Network,
+        tally: Tally,
+        folds: Iterable[Fold],
+        asked: Sequence[Sentence],
+        links: dict[Symbol, list[Link]],
+    ) -> None:
+        """`asked` are the question's atoms. Of two, only the earlier can be the context of the other."""
+        self.network, self.tally, self.links = network, tally, links
+        self.copies = {name: fold.copies + 1 for fold in folds for name in fold.constants}
+        self.position = {atom: number for number, atom in enumerate(asked)}
+        self.hypotheses = frozenset(network.names[variable] for variable in network.hypotheses)
+        self.known = {network.numbers[a]: tally.truth[a] for a in network.names if a in tally.truth}
+        self.bench = Workbench(_BUDGET)
+        self.unknown = 0
+
+    def likelihoods(self, variables: Iterable[int]) -> list[Likelihood]:
+        """For the atoms that these variables depend on."""
+        atoms = defaultdict(list)
+        for block in self.network.ancestry(variables):
+            for name in map(self.network.names.__getitem__, block.variables):
+                if is_about_someone(name) and not any(map(is_witness, terms(name))):
+                    atoms[symbol(name)].append(name)
+        found = []
+        try:
+            for predicate in sorted(atoms, key=lambda p: not any(atom in self.position for atom in atoms[p])):
+                factor = self.factor(predicate, sorted(atoms[predicate], key=lambda atom: atom not in self.position))
+                if isinstance(factor, Decision):
+                    found.append(Likelihood(factor, factor))
+        except TooLarge:
+            pass
+        return found
+
+    def factor(self, predicate: Symbol, atoms: list[Sentence]) -> Diagram:
+        links = self.links.get(predicate, []) if all(map(self.is_alone, atoms)) else []
+        if len(atoms) == 1 and not links and sum(self.tally.counts(predicate)) == self.tally.is_observed(atoms[0]):
+            return ONE  # the only draw, for which the coin is already right
+        draws = self.draws(atoms)
+        tails, heads = self.network.coins[self.network.numbers[atoms[0]]]
+        options = [self.explanation(predicate, atoms, draws, None)]
+        options += [
+            self.bench.times(self.explanation(predicate, atoms, draws, link.context), link.log_prior) for link in links
+        ]
+        tossed = [self.scored(draw, draw.free, -heads * draw.copies, -tails * draw.copies) for draw in draws]
+        return self.bench.product([reduce(self.bench.plus, options), *tossed])
+
+    def is_alone(self, atom: Sentence) -> bool:
+        return len(self.network.blocks[self.network.numbers[atom]].variables) == 1
+
+    def weight(self, atom: Sentence) -> int:
+        return max([self.copies.get(term, 1) for term in terms(atom)])
+
+    def draws(self, atoms: list[Sentence]) -> list[_Draw]:
+        found, unknown = [], 0
+        for atom in atoms:
+            draw = _Draw(atom, self.freedom(atom), self.weight(atom))
+            if atom not in self.tally.truth or not support(draw.free) <= self.network.hypotheses:
+                # Copies of an island need not turn out alike, so an open draw cannot stand for them.
+                if draw.free == ZERO or draw.copies > 1 or unknown >= _UNKNOWN_EACH or self.unknown >= _UNKNOWN_ALL:
+                    continue
+                unknown, self.unknown = unknown + 1, self.unknown + 1
+            found.append(draw)
+        return found
+
+    def freedom(self, atom: Sentence) -> Diagram:
+        variable, bench = self.network.numbers[atom], self.bench
+        block = self.network.blocks[variable]
+        if atom in self.tally.truth and not self.tally.is_observed(atom):
+            return ZERO
+        parents = {parent: self.known[parent] for parent in block.parents if parent in self.known}
+        near = [c for c in block.constraints if block.parents or variable in support(c)]
+        constraint = bench.restrict(bench.product(near), parents)
+        either_way = (bench.restrict(constraint, {variable: truth}) for truth in (False, True))
+        return bench.product(bench.exists(side, block.variables) for side in either_way)
+
+    def scored(self, draw: _Draw, where: Diagram, if_true: float, if_false: float) -> Diagram:
+        """One of the two values where the sentence `where` holds, by how the draw falls; elsewhere 0."""
+        known = self.tally.truth.get(draw.atom)
+        value: Diagram = if_true if known else if_false
+        if known is None:
+            value = self.bench.decide(self.network.numbers[draw.atom], if_false, if_true)
+        return self.bench.rewrite(self.bench.times(where, value), value=lambda v: 0.0 if v == ZERO else v)
+
+    def explanation(
+        self, predicate: Symbol, atoms: list[Sentence], draws: list[_Draw], context: Context | None
+    ) -> Diagram:
+        """The chance of the draws from one urn, or from one inside the context and another outside it."""
+        everywhere = self.elsewhere(predicate, atoms, ())
+        if context is None:
+            return self.chance(urn(predicate, (), self.hypotheses), everywhere, [(draw, draw.free) for draw in draws])
+        within, bench = self.elsewhere(predicate, atoms, context), self.bench
+        inside = [(draw, self.within(draw.atom, context)) for draw in draws]
+        opposite = (context[0]._replace(truth=not context[0].truth),) if len(context) == 1 else None
+        return bench.times(
+            self.chance(
+                urn(predicate, context, self.hypotheses), within, [(d, bench.times(d.free, w)) for d, w in inside]
+            ),
+            self.chance(
+                Urn() if opposite is None else urn(predicate, opposite, self.hypotheses),
+                everywhere - within,
+                [(d, bench.times(d.free, bench.complement(w))) for d, w in inside],
+            ),
+        )
+
+    def elsewhere(self, predicate: Symbol, atoms: list[Sentence], context: Context) -> int:
+        """The count of observed draws that are not in the network, where no rule can reach them."""
+        true, false = self.tally.counts(predicate, context)
+        for atom in filter(self.tally.is_observed, atoms):
+            if all(self.tally.truth.get(feature.atom(atom.args)) == feature.truth for feature in context):
+                true -= self.weight(atom) * self.tally.truth[atom]
+                false -= self.weight(atom) * (not self.tally.truth[atom])
+        return max(true, 0) + _FALSE * max(false, 0)
+
+    def within(self, atom: Sentence, context: Context) -> Diagram:
+        return self.bench.product(self.has(atom, feature) for feature in context)
+
+    def has(self, atom: Sentence, feature: Feature) -> Diagram:
+        """An open feature can count only if it is decided before the atom."""
+        parent, network = feature.atom(atom.args), self.network
+        if parent not in network.numbers:
+            return ONE if self.tally.truth.get(parent) == feature.truth else ZERO
+        own, theirs = network.blocks[network.numbers[atom]], network.blocks[network.numbers[parent]]
+        if own in network.ancestry(theirs.variables):
+            return ZERO
+        if parent in self.tally.truth:
+            return ONE if self.tally.truth[parent] == feature.truth else ZERO
+        asked_before = self.position.get(parent, len(self.position)) < self.position.get(atom, -1)
+        earlier = asked_before or theirs in network.ancestry(own.variables)
+        return (
+            self.bench.literal(network.numbers[parent], feature.truth) if earlier and self.weight(atom) == 1 else ZERO
+        )
+
+    def chance(self, urn: Urn, start: int, draws: list[tuple[_Draw, Diagram]]) -> Diagram:
+        counts = self.bench.product(
+            self.scored(draw, where, float(draw.copies), float(_FALSE * draw.copies)) for draw, where in draws
+        )
+        return self.bench.rewrite(counts, value=lambda v: urn.log_chance(*divmod(int(v) + start, _FALSE)[::-1]))

@@ -1,0 +1,71 @@
+"""Generalisations about predicates as sentences, and sentences as generalisations."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+from itertools import islice
+
+from logicprob.learning.tally import Context, Feature, is_about_someone
+from logicprob.logic.arithmetic import Computed, normalise
+from logicprob.logic.clauses import Symbol, is_witness, remembered, rules, symbol, terms, unsigned
+from logicprob.logic.constraints import late_patterns
+from logicprob.syntax.names import fresh_names
+from logicprob.syntax.trees import Sentence, Term, all_of, variable, walk
+
+_MAX_PROPOSALS = 12
+
+
+def anyone(arity: int, taken: Iterable[object] = ()) -> tuple[Term, ...]:
+    return tuple(map(variable, islice(fresh_names(set(map(str, taken))), arity)))
+
+
+def closed(body: Sentence) -> Sentence:
+    """The body, for all values of its variables."""
+    names = [node.name for node in walk([body]) if node.op == "variable"]
+    return reduce(lambda inner, name: Sentence("forall", name, (inner,)), sorted(names, reverse=True), body)
+
+
+def generalisation(conclusion: Feature, context: Context) -> Sentence:
+    row = anyone(conclusion.predicate[1], (feature.predicate[0] for feature in (conclusion, *context)))
+    if conclusion.predicate[1] == 2 and any(feature.backwards for feature in context):
+        row = row[::-1]  # so that it reads R(x, y) -> R(y, x)
+    premise = all_of(feature.literal(row) for feature in context)
+    return closed(Sentence("implies", None, (premise, conclusion.literal(row))) if context else conclusion.literal(row))
+
+
+@remembered
+def generalisation_form(conclusion: Feature, context: Context) -> Sentence:
+    return normalise(generalisation(conclusion, context), frozenset())
+
+
+def simpler_reasons(hypotheses: Sequence[Sentence], computed: Computed) -> tuple[Sentence, ...]:
+    """Universals of one literal that would make a hypothesis true: no ravens at all, or everything black.
+
+    With these in view, a weaker hypothesis is likelier than a stronger one, though it takes longer to say.
+    """
+    found = dict.fromkeys(reason for hypothesis in hypotheses for reason in _reasons(hypothesis, computed))
+    return tuple(found) if len(found) <= _MAX_PROPOSALS else ()
+
+
+@remembered
+def _reasons(hypothesis: Sentence, computed: Computed) -> list[Sentence]:
+    return [
+        normalise(closed(member), computed)
+        for rule in rules(hypothesis, computed)
+        for member in rule.clause
+        if is_about_someone(atom := unsigned(member))
+        and atom.depth == 1
+        and atom.name not in computed
+        and any(arg.op == "variable" for arg in atom.args)
+        and not any(map(is_witness, terms(atom)))
+    ]
+
+
+def antecedents(hypothesis: Sentence, computed: Computed) -> Iterator[tuple[Symbol, Context]]:
+    """The predicate and context of each plain rule in it. "Most ravens are black" is a rival to "all are"."""
+    for rule in rules(hypothesis, computed):
+        late, atoms = late_patterns(rule), [unsigned(member) for member in rule.clause]
+        plain = all(is_about_someone(atom) and atom.args == atoms[0].args for atom in atoms)
+        if plain and len(late) == 1 and 2 <= len(atoms) <= 3:
+            others = [member for member in rule.clause if unsigned(member) is not late[0]]
+            features = [Feature(symbol(unsigned(member)), member.op == "not") for member in others]
+            yield symbol(late[0]), tuple(sorted(features, key=str))

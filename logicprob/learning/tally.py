@@ -1,0 +1,98 @@
+"""Who is known to be what: plain facts as one set of bits for each predicate and truth value."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from copy import copy
+from typing import NamedTuple
+
+from logicprob.logic.clauses import Symbol, symbol, unsigned
+from logicprob.syntax.trees import Sentence, Term
+
+Row = tuple[Term, ...]
+
+
+class Feature(NamedTuple):
+    """Something that is true or false of a row of arguments: a predicate, perhaps read backwards."""
+
+    predicate: Symbol
+    truth: bool
+    backwards: bool = False
+
+    def atom(self, row: Row) -> Sentence:
+        return Sentence("atom", self.predicate[0], row[::-1] if self.backwards else row)
+
+    def literal(self, row: Row) -> Sentence:
+        return self.atom(row) if self.truth else ~self.atom(row)
+
+
+Context = tuple[Feature, ...]  # the rows of which all of these are known
+
+
+def is_about_someone(leaf: Sentence) -> bool:
+    return leaf.op == "atom" and bool(leaf.args) and isinstance(leaf.name, str)
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.bits: dict[Row, int] = {}
+        self.truth: dict[Sentence, bool] = {}
+        self.features: dict[Row, tuple[Feature, ...]] = {}
+        self.known: defaultdict[Feature, int] = defaultdict(int)
+        self.seen: defaultdict[Feature, int] = defaultdict(int)  # observed, and not merely assumed
+
+    def add(self, literal: Sentence, observed: bool) -> None:
+        atom = unsigned(literal)
+        if not is_about_someone(atom):
+            return
+        feature = Feature(symbol(atom), atom is literal)
+        if atom not in self.truth:
+            self.truth[atom] = feature.truth
+            self.mark(feature, atom.args)
+            if len(atom.args) == 2 and atom.args[0] is not atom.args[1]:
+                self.mark(feature._replace(backwards=True), atom.args[::-1])
+            if observed:
+                self.seen[feature] |= 1 << self.bits[atom.args]
+        if not observed:  # what was assumed is no evidence, whichever was said first
+            self.seen[feature] &= ~(1 << self.bits[atom.args])
+
+    def mark(self, feature: Feature, row: Row) -> None:
+        self.known[feature] |= 1 << self.bits.setdefault(row, len(self.bits))
+        self.features[row] = (*self.features.get(row, ()), feature)
+
+    def also_observing(self, literals: Iterable[Sentence]) -> "Tally":
+        new = [form for form in literals if is_about_someone(unsigned(form)) and unsigned(form) not in self.truth]
+        if not new:
+            return self
+        other = Tally()
+        vars(other).update({name: copy(value) for name, value in vars(self).items()})
+        for literal in new:
+            other.add(literal, observed=True)
+        return other
+
+    def observed(self, predicate: Symbol) -> tuple[int, int]:
+        """The rows observed true, and those observed false."""
+        return self.seen.get(Feature(predicate, True), 0), self.seen.get(Feature(predicate, False), 0)
+
+    def is_observed(self, atom: Sentence) -> bool:
+        return atom in self.truth and bool(
+            self.observed(symbol(atom))[not self.truth[atom]] >> self.bits[atom.args] & 1
+        )
+
+    def counts(self, predicate: Symbol, context: Context = ()) -> tuple[int, int]:
+        true, false = self.observed(predicate)
+        for feature in context:
+            rows = self.known.get(feature, 0)
+            true, false = true & rows, false & rows
+        return true.bit_count(), false.bit_count()
+
+    def predicates(self) -> list[Symbol]:
+        return list(dict.fromkeys(feature.predicate for feature, rows in self.seen.items() if rows))
+
+    def neighbours(self, predicate: Symbol) -> list[Feature]:
+        """The features known of some row in which the predicate was observed."""
+        true, false = self.observed(predicate)
+        return [
+            feature
+            for feature, rows in self.known.items()
+            if rows & (true | false) and (feature.predicate == predicate) == feature.backwards
+        ]

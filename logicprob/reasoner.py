@@ -78,7 +78,7 @@ class Reasoner:
 
     def _adopt(self, knowledge: Knowledge) -> None:
         self._knowledge = knowledge
-        self._learner = Learner(knowledge, self._tables) if self._discover else None
+        self._learner = Learner(knowledge, self._method.prior, self._tables) if self._discover else None
         self._answerer = Answerer(knowledge, self._method, self._learner)
 
     @_within_limits()

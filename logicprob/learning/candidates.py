@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from logicprob.logic.arithmetic import Computed
 from logicprob.logic.clauses import variables
 from logicprob.logic.rewriting import Cell, Law, order
-from logicprob.syntax.trees import Node, Term, apply, numeral, variable
+from logicprob.syntax.trees import Term, apply, numeral, variable
 
 Array = NDArray[np.float64]
 Function = tuple[object, int]
@@ -18,16 +18,8 @@ Recipe = Term | tuple[object, ...]  # a term, or a function's name and the numbe
 
 _EXACT = 2.0**53  # larger values are taken as unknown, as floats would blur them
 _LOOKED_UP = 200  # the largest argument of another learned function
-_KEPT = 10  # candidates by gain, and as many by brevity
+_KEPT = 30  # candidates by gain, and as many by brevity
 _ARITHMETIC: dict[object, Callable[[Array, Array], Array]] = {"+": np.add, "*": np.multiply, "^": np.power}
-
-
-def nodes(node: Node) -> int:
-    return 1 + sum(map(nodes, node.args))
-
-
-def size(law: Law) -> int:
-    return nodes(law.left) + nodes(law.right)
 
 
 def _left_sides(function: Function) -> Iterator[Term]:
@@ -42,7 +34,7 @@ def _left_sides(function: Function) -> Iterator[Term]:
 
 
 class Screen:
-    """`worth` gives the bits that explaining each of the function's facts would save."""
+    """`worth` gives what explaining each of the function's facts would save."""
 
     def __init__(
         self,
@@ -58,23 +50,26 @@ class Screen:
         self.operations: list[Function] = [("S", 1), *functions, *((name, 2) for name in self.arithmetic)]
         self.constants = range(10 if self.arithmetic else 2)
 
-    def propose(self, node_bits: float) -> list[Law]:
+    def propose(self, cost: Callable[[Law], float]) -> list[Law]:
         """Laws that are almost never wrong: the most rewarding, the shortest, and plausible base cases."""
-        fitting: list[tuple[int, Law, frozenset[Cell]]] = []
+        fitting: list[tuple[float, Law, frozenset[Cell]]] = []
         bases = []
         for left in _left_sides(self.function):
             is_base = any(arg.op == "numeral" for arg in left.args)
             for right, explained in self.fits(left, is_base):
                 law = Law(left, right)
-                if is_base and nodes(right) <= 2:  # these pay off through recursion, even with no fact of their own
+                if (
+                    is_base and right.depth <= 1 and len(right.args) <= 1
+                ):  # these pay off through recursion, even with no fact of their own
                     bases.append(law)
-                if len(explained) > 1:
-                    fitting.append((size(law), law, explained))
-        kept: list[tuple[int, Law, frozenset[Cell]]] = []
+                if explained:
+                    fitting.append((cost(law), law, explained))
+        kept: list[tuple[float, Law, frozenset[Cell]]] = []
         for item in sorted(fitting, key=lambda item: item[0]):
-            if not any(item[2] <= other for length, _, other in kept if length < item[0]):
+            # One or two facts are too few to show that a shorter law which fits them is the better.
+            if len(item[2]) <= 2 or not any(item[2] <= other for length, _, other in kept if length < item[0]):
                 kept.append(item)
-        by_gain = sorted(kept, key=lambda item: item[0] * node_bits - sum(self.worth[cell] for cell in item[2]))
+        by_gain = sorted(kept, key=lambda item: item[0] - sum(self.worth[cell] for cell in item[2]))
         return list(dict.fromkeys([law for _, law, _ in by_gain[:_KEPT] + kept[:_KEPT]] + bases))
 
     def fits(self, left: Term, is_base: bool) -> Iterator[tuple[Term, frozenset[Cell]]]:

@@ -13,12 +13,14 @@ from typing import NamedTuple
 from logicprob.beliefs.diagrams import ZERO, log_sum
 from logicprob.beliefs.prior import Forecast, log_share
 from logicprob.logic.arithmetic import Computed
+from logicprob.logic.clauses import remembered
 from logicprob.logic.rewriting import Cell, Law, Rewriter, order
 from logicprob.syntax.trees import Term, apply, numeral
 
 Fact = tuple[Cell, int]
 
 _EXCEPTIONS = 0.01  # the prior that a theory has exceptions at all
+_LAW_COST = log(16)  # for there being one more law at all
 _NOVELTY = 2  # a value that no law gives repeats an earlier one, or is new with the weight of this many
 _KEPT, _BEAM, _PATIENCE = 12, 3, 2
 _FIRST_SEARCH, _ALWAYS_SEARCHED = 3, 64  # facts; beyond, a search waits until there are a tenth more
@@ -63,8 +65,8 @@ class Table:
     forecasts: tuple[Forecast, ...] = ()
     searched: int = 0
 
-    @cached_property
     def rewriters(self) -> list[Rewriter]:
+        """New each time, since what one remembered would let a later question reach further."""
         return [Rewriter(theory.laws, self.facts, self.computed) for theory in self.theories]
 
     @cached_property
@@ -74,7 +76,7 @@ class Table:
 
     def values(self, term: Term) -> list[int | None]:
         """According to each theory."""
-        return [None if (found := r.evaluate(term)) is None else found[0] for r in self.rewriters]
+        return [None if (found := r.evaluate(term)) is None else found[0] for r in self.rewriters()]
 
     def forecast(self, term: Term) -> Forecast:
         chances: Counter[int] = Counter()
@@ -115,6 +117,13 @@ def _scored(theory: Theory, derived: int | None, value: int, guess: float) -> Th
     return Theory(laws, weight + change + (0 if right else guess), hits + right, misses + (not right))
 
 
+@remembered
+def _length(term: Term) -> tuple[int, int]:
+    """Its nodes, and how many of them are numerals past 1."""
+    below = [_length(arg) for arg in term.args]
+    return 1 + sum(nodes for nodes, _ in below), (term.op == "numeral" and term.name > 1) + sum(n for _, n in below)
+
+
 class _Search:
     """Beam search over sets of laws, adding or removing one at a time."""
 
@@ -129,14 +138,16 @@ class _Search:
             function, value = _function(cell), facts[cell]
             self.guesses[cell] = _log_guess(repeats[function, value], repeats[function], value)
             repeats.update([function, (function, value)])
-        # Untempered: with cheaper laws, false ones turn up in random tables.
-        self.node_cost = log(5 + len(self.functions) + (8 + len(computed - {"<"}) if computed else 0))
+        self.symbols = 5 + len(self.functions) + len(computed - {"<"})
         self.scores: dict[tuple[Law, ...], tuple[Theory, frozenset[Cell]]] = {}
 
-    def score(self, laws: Iterable[Law]) -> Theory:
-        from logicprob.learning.candidates import size
+    def cost(self, law: Law) -> float:
+        """Its length as a code, untempered: with cheaper laws, false ones turn up in random tables."""
+        nodes, digits = _length(law.right)
+        return _LAW_COST + log(4) * len(law.left.args) + nodes * log(self.symbols) + digits * log(8)
 
-        ordered = tuple(sorted(laws, key=lambda law: (size(law), law.left.digest, law.right.digest)))
+    def score(self, laws: Iterable[Law]) -> Theory:
+        ordered = tuple(sorted(laws, key=lambda law: (self.cost(law), law.left.digest, law.right.digest)))
         if ordered not in self.scores:
             known: dict[Cell, int] = {}
             rewriter, explained, misses = Rewriter(ordered, known, self.computed), set(), 0
@@ -149,7 +160,7 @@ class _Search:
                     misses += 1
                     if misses > 2 + len(self.cells) // 10:
                         break  # hopeless, and its derivations may be long
-            weight = _log_record(len(explained), misses) - self.node_cost * sum(map(size, ordered))
+            weight = _log_record(len(explained), misses) - sum(map(self.cost, ordered))
             weight += sum(guess for cell, guess in self.guesses.items() if cell not in explained)
             self.scores[ordered] = Theory(ordered, weight, len(explained), misses), frozenset(explained)
         return self.scores[ordered][0]
@@ -169,7 +180,7 @@ class _Search:
         return list(dict.fromkeys([*self.best(_KEPT), self.score(())]))
 
     def candidates(self, laws: tuple[Law, ...]) -> list[Law]:
-        from logicprob.learning.candidates import Screen
+        from logicprob.learning.candidates import Screen  # numpy is slow to import, and seldom needed
 
         explained, rewriter = self.scores[laws][1], Rewriter(laws, self.facts, self.computed, fuel=200)
 
@@ -185,7 +196,7 @@ class _Search:
             cells = [cell for cell in self.cells if _function(cell) == function][:_SCREENED]
             if len(cells) >= _FIRST_SEARCH and not explained.issuperset(cells):
                 worth = {cell: -self.guesses[cell] * (0.3 if cell in explained else 1) for cell in cells}
-                found += Screen(function, self.facts, worth, usable, look_up, self.computed).propose(self.node_cost)
+                found += Screen(function, self.facts, worth, usable, look_up, self.computed).propose(self.cost)
         return found
 
     def climb(self, pool: list[Law]) -> None:

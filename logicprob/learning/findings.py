@@ -1,6 +1,7 @@
 """What discovery has found, for people to read."""
 
 from collections.abc import Iterator
+from math import log
 from typing import NamedTuple
 
 from logicprob.learning.learner import Learner
@@ -42,7 +43,7 @@ def generalisations(learner: Learner) -> Iterator[Sentence]:
         for context, _ in _contexts(tally, predicate):
             true, false = tally.counts(predicate, context)
             if true + false >= _FEW and not (true and false):
-                yield generalisation(Feature(predicate, not false), context)
+                yield _positively(Feature(predicate, not false), context)
     for function in dict.fromkeys((name, len(args)) for name, args in learner.entries):
         table = learner.table(function)
         # Mirror images share the weight, so it is the best theory that is told, if some theory is needed.
@@ -50,14 +51,24 @@ def generalisations(learner: Learner) -> Iterator[Sentence]:
             yield from (closed(Sentence("equals", None, (law.left, law.right))) for law in table.theories[0].laws)
 
 
+def _positively(conclusion: Feature, context: Context) -> Sentence:
+    """The same rule with as few negations as may be: ravens are black, not what is not black is no raven."""
+    for feature in () if conclusion.truth else context:
+        if not feature.truth:
+            moved = conclusion._replace(truth=True, backwards=feature.backwards)
+            others = [other for other in context if other != feature]
+            return generalisation(Feature(feature.predicate, True), tuple(sorted([moved, *others], key=str)))
+    return generalisation(conclusion, context)
+
+
 def rates(learner: Learner) -> Iterator[Rate]:
     learner.catch_up()
     tally = learner.tally
+    convincing = log(20 * (1 + len(tally.predicates())))  # each predicate has had its own chance of a fluke
     for predicate in tally.predicates():
-        contexts = _contexts(tally, predicate)
-        for context, log_odds in contexts:
+        for context, log_odds in _contexts(tally, predicate):
             counts = tally.counts(predicate, context)
-            if sum(counts) >= _FEW and (not context or log_odds > max(1, contexts[1][1] - 1)):
+            if sum(counts) >= _FEW and (not context or log_odds > convincing):
                 row = anyone(predicate[1])
                 given = all_of(feature.literal(row) for feature in context) if context else None
                 yield Rate(Feature(predicate, True).atom(row), Urn().rate(*counts), given)

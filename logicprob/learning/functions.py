@@ -55,7 +55,7 @@ def forecasts(table: Table, wanted: Iterable[Term]) -> dict[Term, Forecast]:
     found = {}
     for term in wanted:
         found[term] = past.get(term) or table.forecast(term)
-        inner = [table.values(arg)[0] for arg in term.args]
+        inner = [table.values(arg)[0] if arg.args else arg.name for arg in term.args]
         if None not in inner:  # the cell that a nested term most likely comes to
             cell = apply(term.name, *map(numeral, inner))  # type: ignore[arg-type]
             if cell.args and cell is not term:
@@ -75,7 +75,7 @@ def credit(table: Table, hypothesis: Sentence) -> float | None:
     own = rules(hypothesis, table.computed)
     if any(len(rule.variables) > 3 or any(is_witness(t) for m in rule.clause for t in terms(m)) for rule in own):
         return None
-    weighed = zip(table.shares, table.rewriters, strict=True)
+    weighed = zip(table.shares, table.rewriters(), strict=True)
     mass = sum(share for share, rewriter in weighed if share > 1e-3 and all(_holds(r, rewriter) for r in own))
     return log(mass * (1 - _DOUBT)) - log(1 - mass * (1 - _DOUBT)) if mass else None
 

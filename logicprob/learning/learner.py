@@ -6,10 +6,10 @@ from logicprob.beliefs.diagrams import support
 from logicprob.beliefs.evidence import Likelihood
 from logicprob.beliefs.lessons import Lesson
 from logicprob.beliefs.network import Network
-from logicprob.beliefs.prior import Forecast, Leanings
+from logicprob.beliefs.prior import Forecast, Leanings, Prior
 from logicprob.learning.equations import Fact, Table
 from logicprob.learning.functions import Tables, credit, forecasts, functions_in, is_numeric, likely_values
-from logicprob.learning.links import Link, best_links, prior_odds
+from logicprob.learning.links import Link, best_links
 from logicprob.learning.rates import Rates, urn
 from logicprob.learning.rules import antecedents, simpler_reasons
 from logicprob.learning.tally import Feature, Tally, is_about_someone
@@ -19,15 +19,17 @@ from logicprob.logic.groups import Scope
 from logicprob.logic.knowledge import Knowledge
 from logicprob.logic.rewriting import Cell, as_entry
 from logicprob.logic.statements import vocabulary
+from logicprob.syntax.complexity import shared_size
 from logicprob.syntax.trees import Sentence, Term
 
-_RIVALS = 3  # for one predicate, links that rival a hypothesis
+_MAX_LINKS = 6  # for one predicate
 
 
 class Learner:
     """Reads the statements as they are added. What it says is a pure function of them."""
 
-    def __init__(self, knowledge: Knowledge, tables: Tables) -> None:
+    def __init__(self, knowledge: Knowledge, prior: Prior, tables: Tables) -> None:
+        self.prior = prior
         self.knowledge, self.tables, self.computed = knowledge, tables, knowledge.theory.computed
         self.tally = Tally()
         self.entries: dict[Cell, int] = {}
@@ -68,9 +70,9 @@ class Learner:
         open_hypotheses = [leaf for leaf in named if leaf not in settled]
         for hypothesis in open_hypotheses:
             for predicate, context in antecedents(hypothesis, self.computed):
-                rivals = links.setdefault(predicate, [])
-                if len(rivals) < 2 * _RIVALS and all(link.context != context for link in rivals):
-                    rivals.append(Link(context, prior_odds(len(context), len(context))))
+                rival = Link(context, self.prior.log_weight(shared_size(hypothesis)))
+                links[predicate] = [rival, *(link for link in links.get(predicate, []) if link.context != context)]
+                del links[predicate][_MAX_LINKS:]
 
         hypotheses = frozenset([*proposals, *(leaf for leaf in clause_leaves(forms) if leaf.op == "forall")])
         symbols = dict.fromkeys(name for form in forms for name in vocabulary(form).symbols if name[1])
@@ -89,8 +91,8 @@ class Learner:
 
     def about_functions(
         self, forms: list[Sentence], conditions: Sequence[Sentence], hypotheses: list[Sentence]
-    ) -> tuple[dict[object, Forecast], tuple[tuple[Sentence, float], ...]]:
-        expected: dict[object, Forecast] = {}
+    ) -> tuple[dict[Term, Forecast], tuple[tuple[Sentence, float], ...]]:
+        expected: dict[Term, Forecast] = {}
         credited: dict[Sentence, float] = {}
         if self.entries or any(map(as_entry, conditions)):
             numeric = dict.fromkeys(t for form in forms for t in terms(form) if t.args and is_numeric(t))

@@ -13,7 +13,7 @@ from logicprob.syntax.trees import Sentence, Term
 Cell = tuple[object, tuple[int, ...]]
 Derived = tuple[int, frozenset[object]]  # a value, and the laws and known cells that it rests on
 
-_FUEL = 3000  # cells that one term may need
+_FUEL, _DEPTH = 12_000, 2000  # cells that one term may need, in all and one inside another
 _NOTHING: frozenset[object] = frozenset()
 
 
@@ -82,6 +82,7 @@ class Rewriter:
             self.laws.setdefault((law.left.name, len(law.left.args)), []).append(law)
         self.done: dict[Cell, Derived | None] = {}
         self.fuel = self.tank = fuel
+        self.depth = 0
 
     def derive(self, cell: Cell) -> Derived | None:
         """The cell's value by the laws, whatever is known of that cell itself."""
@@ -95,12 +96,14 @@ class Rewriter:
     def by_law(self, cell: Cell) -> Derived | None:
         if cell in self.done:
             return self.done[cell]
-        self.fuel -= 1
+        self.fuel = self.fuel - 1 if self.depth < _DEPTH else 0
+        self.depth += 1
         result = self.done[cell] = None  # a cell that needs itself has no value
         for law in self.laws.get((cell[0], len(cell[1])), ()) if self.fuel > 0 else ():
             if (binding := law.match(cell[1])) is not None and (found := self.value(law.right, binding, cell)):
                 result = found[0], found[1] | {law}
                 break
+        self.depth -= 1
         self.done[cell] = result
         if result is None and self.fuel <= 0:
             del self.done[cell]  # it may yet be reached from a smaller term

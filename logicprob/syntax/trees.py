@@ -33,9 +33,10 @@ _set = object.__setattr__
 _DEPTH, _DIGEST = attrgetter("depth"), attrgetter("digest")
 
 
-def _forget(entry: Any, interned: dict[tuple[Any, ...], _Entry] = _interned) -> None:
-    if interned.get(entry.key) is entry:
-        del interned[entry.key]
+def _forget(entry: _Entry, interned: dict[tuple[Any, ...], Any] = _interned) -> None:
+    key = entry.key
+    if interned.get(key) is entry:
+        del interned[key]
 
 
 class Node:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from logicprob.logic.constraints import Constraint, clause_leaves, is_identity
 from logicprob.logic.identity import is_value
+from logicprob.syntax.complexity import shared_size
 from logicprob.syntax.trees import Sentence, Steps, unwind
 
 _TIER = 1_000_000  # room for the stages that constraints put between one tier and the next
@@ -22,17 +23,17 @@ def stages(leaves: list[Sentence], constraints: list[Constraint], roots: Collect
     stage = dict.fromkeys(roots, -1)
     for cycle in _cycles([leaf for leaf in leaves if leaf not in roots], after, roots):
         earlier = [stage[other] + 1 for leaf in cycle for other in after[leaf] if other in stage]
-        stage.update(dict.fromkeys(cycle, max(earlier + [_tier(leaf) * _TIER for leaf in cycle])))
+        stage.update(dict.fromkeys(cycle, max(earlier + [_tier(leaf) for leaf in cycle])))
     return stage
 
 
 def _tier(leaf: Sentence) -> int:
-    """Hypotheses first; then atoms about nobody, about one individual, about two, and so on."""
+    """Hypotheses first, from the simplest; then atoms about nobody, about one individual, about two, and so on."""
     if leaf.op == "forall":
-        return 0
+        return min(shared_size(leaf) * 100, _TIER // 2)
     if is_identity(leaf):
-        return 1 if is_value(leaf) else 2
-    return 2 + len(set(leaf.args)) if leaf.args and not isinstance(leaf.name, tuple) else 1
+        return _TIER * (1 if is_value(leaf) else 2)
+    return _TIER * (2 + len(set(leaf.args)) if leaf.args and not isinstance(leaf.name, tuple) else 1)
 
 
 def _orders(constraints: list[Constraint]) -> Iterator[tuple[tuple[Sentence, ...], tuple[Sentence, ...]]]:

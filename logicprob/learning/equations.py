@@ -144,7 +144,8 @@ class _Search:
     def cost(self, law: Law) -> float:
         """Its length as a code, untempered: with cheaper laws, false ones turn up in random tables."""
         nodes, digits = _length(law.right)
-        return _LAW_COST + log(4) * len(law.left.args) + nodes * log(self.symbols) + digits * log(8)
+        patterns = sum(2 + 3 * arg.name if arg.op == "numeral" else 1 + 1.5 * arg.depth for arg in law.left.args)
+        return _LAW_COST + patterns * log(2) + nodes * log(self.symbols) + digits * log(8)
 
     def score(self, laws: Iterable[Law]) -> Theory:
         ordered = tuple(sorted(laws, key=lambda law: (self.cost(law), law.left.digest, law.right.digest)))

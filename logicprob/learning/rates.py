@@ -98,12 +98,14 @@ class Rates:
         found, unknown = [], 0
         for atom in atoms:
             draw = _Draw(atom, self.freedom(atom), self.weight(atom))
-            if atom not in self.tally.truth or not support(draw.free) <= self.network.hypotheses:
-                # Copies of an island need not turn out alike, so an open draw cannot stand for them.
-                if draw.free == ZERO or draw.copies > 1 or unknown >= _UNKNOWN_EACH or self.unknown >= _UNKNOWN_ALL:
-                    continue
+            doubts = support(draw.free) - self.network.hypotheses
+            # Copies of an island need not turn out alike, so an open draw cannot stand for them.
+            followed = draw.copies == 1 and unknown < _UNKNOWN_EACH and self.unknown < _UNKNOWN_ALL
+            if atom in self.tally.truth and not (doubts and followed):
+                found.append(draw._replace(free=self.bench.exists(draw.free, doubts)))
+            elif followed and draw.free != ZERO:
                 unknown, self.unknown = unknown + 1, self.unknown + 1
-            found.append(draw)
+                found.append(draw)
         return found
 
     def freedom(self, atom: Sentence) -> Diagram:

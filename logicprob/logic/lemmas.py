@@ -20,7 +20,7 @@ _CALLS = 1500  # of the prover, over one probing
 _WORK = 50_000  # model entries read, over one probing
 _PATIENCE = 0.05  # the share of a question's budget that one call gets
 _PAIRED = 24  # leaves; beyond this, pairs are not tried one by one
-_RETRIES = 30  # sets of hypotheses tried for one literal
+_RETRIES = 100  # sets of hypotheses tried for one literal
 _FEW_HYPOTHESES, _PREMISES = 12, 3
 
 
@@ -124,8 +124,10 @@ def as_constraints(conflicts: list[Conflict], hypotheses: Iterable[Sentence]) ->
         earlier = tuple(value for value in values if value.args[0] is not values[-1].args[0])
         constraints.append(Constraint(clause, earlier, tuple(values[-1:])))
         for denial in () if atoms else denials:
-            early = [unsigned(p) for p in premises if leads(p, denial, len(premises) == 1)]
-            constraints.append(Constraint(clause, tuple(early), (unsigned(denial),)))
+            # Several premises lead only if none is longer than their conclusion, or they would go round in circles.
+            if len(premises) == 1 or all(shared_size(premise) <= shared_size(denial) for premise in premises):
+                early = [unsigned(premise) for premise in premises if leads(premise, denial, len(premises) == 1)]
+                constraints.append(Constraint(clause, tuple(early), (unsigned(denial),)))
     return constraints
 
 

@@ -1,5 +1,7 @@
 """The description length K of §3.2, with every symbol's index taken as 0."""
 
+from functools import lru_cache
+
 from logicprob.syntax.trees import QUANTIFIERS, Node, Term, walk
 
 
@@ -11,6 +13,7 @@ def size(root: Node) -> int:
     return sizes[root]
 
 
+@lru_cache(maxsize=1 << 12)
 def shared_size(form: Node) -> int:
     """K with each distinct subsentence paid for once, since a canonical form spells `<->` out twice."""
     nodes = walk([form], lambda node: not isinstance(node, Term))

@@ -104,35 +104,35 @@ def test_agreeing_values_support_an_equation(level):
     assert tell(facts, level=level).prob("forall x. f(x) = g(x)") > 0.95
 
 
-@levels
+@pytest.mark.parametrize("settings", [{"level": "exact"}, {"level": 1}, {"discover": True}], ids=str)
 class TestCommonSense:
-    def test_a_refuted_rival_does_not_starve_a_rule(self, level):
+    def test_a_refuted_rival_does_not_starve_a_rule(self, settings):
         facts = ["~Raven(shoe) & ~Black(shoe)", *(f"Raven(r{i}) & Black(r{i})" for i in range(10))]
         story = [("consider", ALL_BLACK), ("consider", RAVEN_RULE), *(("observe", fact) for fact in facts)]
-        assert tell(story, level=level).prob(RAVEN_RULE) > 0.4
+        assert tell(story, **settings).prob(RAVEN_RULE) > 0.4
 
-    def test_ravens_of_unknown_colour_are_no_evidence(self, level):
-        after = tell([("observe", f"Raven(r{i})") for i in range(10)], level=level)
-        assert after.prob(RAVEN_RULE) >= tell([], level=level).prob(RAVEN_RULE) / 2
+    def test_ravens_of_unknown_colour_are_no_evidence(self, settings):
+        after = tell([("observe", f"Raven(r{i})") for i in range(10)], **settings)
+        assert after.prob(RAVEN_RULE) >= tell([], **settings).prob(RAVEN_RULE) / 2
 
-    def test_the_stronger_existential_is_less_likely(self, level):
-        prob = tell([], level=level).prob
+    def test_the_stronger_existential_is_less_likely(self, settings):
+        prob = tell([], **settings).prob
         assert prob("exists y. forall x. L(x, y)") <= prob("forall x. exists y. L(x, y)")
 
-    def test_a_die_is_fair(self, level):
-        reasoner = tell([("observe", " | ".join(f"die = {n}" for n in range(1, 7)))], level=level)
+    def test_a_die_is_fair(self, settings):
+        reasoner = tell([("observe", " | ".join(f"die = {n}" for n in range(1, 7)))], **settings)
         assert [reasoner.prob(f"die = {n}") for n in range(1, 7)] == approx([1 / 6] * 6)
 
-    def test_two_names_are_seldom_one_person(self, level):
-        assert 0 < tell([], level=level).prob("socrates = plato") < 0.1
+    def test_two_names_are_seldom_one_person(self, settings):
+        assert 0 < tell([], **settings).prob("socrates = plato") < 0.1
 
     @pytest.mark.parametrize("consequent", ["F{}(x)", "~F{}(x)", "exists y. F{}(x, y)", "f{}(x) = 4"])
-    def test_rules_about_dogs_do_not_make_dogs_rare(self, level, consequent):
+    def test_rules_about_dogs_do_not_make_dogs_rare(self, settings, consequent):
         rules = [("assume", f"forall x. Dog(x) -> {consequent.format(i)}") for i in range(10)]
-        assert tell(rules, level=level).prob("Dog(rex)") > 0.2
+        assert tell(rules, **settings).prob("Dog(rex)") > 0.2
 
-    def test_strangers_change_nothing(self, level):
-        reasoner = tell([("assume", "forall x, y. Parent(x, y) -> Adult(x)")], level=level)
+    def test_strangers_change_nothing(self, settings):
+        reasoner = tell([("assume", "forall x, y. Parent(x, y) -> Adult(x)")], **settings)
         before = reasoner.prob("Adult(ann)")
         reasoner.observe(*(f"Tall({name})" for name in ["ann", "s1", "s2", "s3", "s4", "s5"]))
         assert reasoner.prob("Adult(ann)") == before

@@ -1,4 +1,4 @@
-"""The ten laws of belief, on seeded random stories, at both levels."""
+"""The ten laws of belief, on seeded random stories, at both levels and with discovery."""
 
 import os
 import random
@@ -18,9 +18,9 @@ SEEDS = range(20)
 both_kinds = pytest.mark.parametrize("kind", ["propositional", "quantified"])
 
 
-@pytest.fixture(params=["exact", 1])
+@pytest.fixture(params=[{"level": "exact"}, {"level": 1}, {"discover": True}], ids=str)
 def settings(request):
-    return {"level": request.param}
+    return request.param
 
 
 @cache
@@ -36,9 +36,13 @@ def case(kind, seed):
 def assert_small(errors, settings, kind="quantified"):
     errors = np.abs(errors)
     assert len(errors) >= 10
-    if settings == {"level": "exact"} and kind == "propositional":
+    if settings != {"level": 1} and kind == "propositional":
         assert errors.max() < 1e-6
     assert errors.mean() < 0.02 and errors.max() < 0.15
+
+
+def allowance(settings):
+    return 3 if settings.get("discover") else 0.1
 
 
 def instance(universal, name):
@@ -172,7 +176,7 @@ def test_7_it_learns(settings):
         reasoner = tell([step for step in story if step[0] == "consider"], **settings)
         bound = -log2(reasoner.prob(universal))
         surprise = -sum(log2(reasoner.observe(instance(universal, f"c{i}"))) for i in range(15))
-        assert 0 < surprise <= bound + 0.1
+        assert 0 < surprise <= bound + allowance(settings)
 
 
 def test_7_it_learns_arithmetic(settings):
@@ -180,7 +184,7 @@ def test_7_it_learns_arithmetic(settings):
     reasoner = tell([("consider", law) for law in [*laws, "forall x, y. x + y = y"]], **settings)
     bound = -log2(reasoner.prob(f"({laws[0]}) & ({laws[1]})"))
     pairs = [(3, 2), (4, 0), (1, 6), (5, 5), (2, 7), (8, 3)]
-    assert -sum(log2(reasoner.observe(f"{a} + {b} = {a + b}")) for a, b in pairs) <= bound + 0.1
+    assert -sum(log2(reasoner.observe(f"{a} + {b} = {a + b}")) for a, b in pairs) <= bound + allowance(settings)
     assert 0.99 < reasoner.prob("9 + 12 = 21") < 1
 
 

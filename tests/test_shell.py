@@ -1,12 +1,14 @@
 import json
+import re
 import sys
 from pathlib import Path
+from unittest.mock import ANY
 
 import pexpect
 import pytest
 from click.testing import CliRunner
 
-from logicprob.shell.cli import main
+from logicprob.shell.cli import DEMOS, main
 from logicprob.shell.display import number
 
 EXAMPLES = sorted((Path(__file__).parent.parent / "examples").glob("*.logic"))
@@ -22,6 +24,28 @@ def test_examples_meet_their_expectations(path, level):
     script = path.read_text(encoding="utf-8")
     assert "\nexpect " in script
     assert run(f"set level {level}\n{script}").exit_code == 0
+
+
+@pytest.mark.parametrize("name", DEMOS)
+def test_demos_tell_a_story_and_plot_it(name, tmp_path):
+    result = CliRunner().invoke(main, ["demo", name, "--plot", str(tmp_path / "plot.svg")])
+    assert result.exit_code == 0
+    assert "nothing yet" in result.output and "<svg" in (tmp_path / "plot.svg").read_text()
+    if name == "arithmetic":
+        surprise, bound = map(float, re.findall(r"(?:surprise:|allows) ([\d.]+\d)", result.output))
+        assert surprise <= bound + 0.1
+
+
+def test_what_was_learned_is_listed():
+    facts = "".join(f"observe f({n}) = {n + 2} & Black(r{n})\n" for n in range(8))
+    assert run(facts + "predict f(30)\nrates\nhypotheses").output.splitlines() == [
+        ANY,
+        "believe 0.975 Black(x) for each x",
+        ANY,
+        "P(forall x. Black(x)) = 0.7681",
+    ]
+    [answer] = map(json.loads, run(facts + "predict f(30)", "--json").output.splitlines())
+    assert answer["sentence"] == "f(30)" and answer["value"]["32"] > 0.99
 
 
 def test_answers_show_the_reading_and_the_method():

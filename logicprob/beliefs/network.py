@@ -23,7 +23,7 @@ T = TypeVar("T")
 Posted = tuple[Diagram, frozenset[int]]  # a constraint and its variables
 
 BLOCK_BUDGET = 20_000  # steps to build the diagram of one block
-_SENTENCE_BUDGET = 20_000
+_SENTENCE_BUDGET = 60_000
 _NARROW = 12  # leaves; a wider sentence gets a variable for each of its members
 FAIR = coin(0)
 

@@ -98,8 +98,8 @@ def log_odds(grounding: Grounding, prior: Prior, leanings: Leanings) -> dict[Sen
     odds |= {leaf: max(odds[leaf], credit) for leaf, credit in leanings.credits if leaf in odds}
     rates, forecasts = dict(leanings.rates), {forecast.term: forecast for forecast in leanings.forecasts}
     odds |= {atom: rates[symbol(atom)] for atom in grounding.atoms if atom.op == "atom" and symbol(atom) in rates}
-    for values in values_by_term(grounding.atoms):
-        forecast = forecasts.get(values[0].args[0], Forecast(values[0].args[0]))
+    for term, values in values_by_term(grounding.atoms).items():
+        forecast = forecasts.get(term, Forecast(term))
         shares = [forecast.log_chance(atom.args[1].name) for atom in values]
         # Odds against "none of these", so that each value keeps its share however many are in view.
         none = log(max(1 - sum(map(exp, shares)), 1e-15))

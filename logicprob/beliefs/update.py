@@ -17,6 +17,7 @@ Mask = NDArray[np.bool_]
 # Every correlation is shrunk by this share before a solve. Rows that logic makes equal or linearly
 # dependent would otherwise give a singular matrix, which has no logdet.
 RIDGE = 1e-3
+_STIFFEST = 2 / RIDGE
 _MAX_GROWTH = 10.0  # of a row's standard deviation, as far as the old precision is trusted
 
 
@@ -38,6 +39,9 @@ def condition(joint: Array, column: Array, excluded: Iterable[tuple[int, int]], 
     kept = new.all(axis=1)
     growth = np.minimum(np.sqrt(new.prod(axis=1)) / deviation, _MAX_GROWTH)[kept]
     scaled = precision[kept][:, kept] * np.outer(growth, growth)
+    if scaled.diagonal().max(initial=0) > _STIFFEST:  # a relation cannot be held more tightly than the ridge allows
+        values, vectors = np.linalg.eigh(scaled)
+        scaled = (vectors * np.clip(values, 1e-9, _STIFFEST)) @ vectors.T
     return _closest(scaled, _normalised(column), forbidden, solve)
 
 
@@ -74,7 +78,7 @@ def _precision(matrix: Array) -> Array:
     if not matrix.size:
         return matrix
     factor = cholesky(_ridged(matrix))
-    if factor is not None and (precision := inverse(factor)).diagonal().max() <= 2 / RIDGE:
+    if factor is not None and (precision := inverse(factor)).diagonal().max() <= _STIFFEST:
         return precision
     values, vectors = np.linalg.eigh(matrix)  # estimated moments need not be a covariance
     scaled = vectors / np.sqrt((1 - RIDGE) * np.maximum(values, 0) + RIDGE)

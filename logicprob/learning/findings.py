@@ -10,6 +10,7 @@ from logicprob.learning.rules import anyone, closed, generalisation
 from logicprob.learning.tally import Context, Feature, Tally
 from logicprob.learning.urns import Urn
 from logicprob.logic.clauses import Symbol
+from logicprob.syntax.printer import decimal
 from logicprob.syntax.trees import Sentence, all_of
 
 _FEW = 2  # observations, below which nothing is worth reporting
@@ -22,11 +23,15 @@ class Rate(NamedTuple):
     probability: float
     given: Sentence | None = None
 
-    def __str__(self) -> str:
-        digits = 3 + len(f"{self.probability:.15f}"[2:]) - len(f"{self.probability:.15f}"[2:].lstrip("9"))
+    def subject(self) -> str:
         given = "" if self.given is None else f" given {self.given}"
-        each = ", ".join(sorted(arg.name for arg in self.sentence.args))
-        return f"believe {self.probability:.{digits}g} {self.sentence}{given} for each {each}"
+        return f"{self.sentence}{given} for each {', '.join(arg.name for arg in self.sentence.args)}"
+
+    def __str__(self) -> str:
+        return f"believe {decimal(self.probability)} {self.subject()}"
+
+    def __repr__(self) -> str:
+        return str(self)
 
 
 def _contexts(tally: Tally, predicate: Symbol) -> list[tuple[Context, float]]:

@@ -11,7 +11,7 @@ from logicprob.logic.constraints import late_patterns
 from logicprob.syntax.names import fresh_names
 from logicprob.syntax.trees import Sentence, Term, all_of, variable, walk
 
-_MAX_PROPOSALS = 12
+_MAX_HYPOTHESES = 9  # with those proposed; more would crowd out the user's own
 
 
 def anyone(arity: int, taken: Iterable[object] = ()) -> tuple[Term, ...]:
@@ -43,7 +43,7 @@ def simpler_reasons(hypotheses: Sequence[Sentence], computed: Computed) -> tuple
     With these in view, a weaker hypothesis is likelier than a stronger one, though it takes longer to say.
     """
     found = dict.fromkeys(reason for hypothesis in hypotheses for reason in _reasons(hypothesis, computed))
-    return tuple(found) if len(found) <= _MAX_PROPOSALS else ()
+    return tuple(found) if len({*found, *hypotheses}) <= _MAX_HYPOTHESES else ()
 
 
 @remembered

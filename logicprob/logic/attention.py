@@ -4,14 +4,13 @@ Proof may look at far more. Beliefs look only at instances about the individuals
 itself about, or whose atoms are all in view already, so that naming a stranger changes nothing.
 """
 
-from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import product
 
 from logicprob.logic.arithmetic import Computed, replace
 from logicprob.logic.clauses import Rule, is_witness, remembered, terms, unsigned, variables
 from logicprob.logic.constraints import Constraint, clause_leaves, is_identity, late_patterns
-from logicprob.logic.identity import Rewrites, agreement
+from logicprob.logic.identity import Rewrites, agreement, by_cases, values_by_term
 from logicprob.logic.matching import Matcher
 from logicprob.syntax.canonical import FALSE, TRUE, negate
 from logicprob.syntax.trees import Node, Sentence, Term
@@ -40,12 +39,13 @@ class Attention:
         self.atoms: dict[Sentence, None] = {}
         self.passing: dict[Sentence, None] = {}  # equations that only an instance mentions; they rewrite nothing
         self.constraints: list[Constraint] = []
-        self.unmet: deque[Sentence] = deque()
+        self.unmet: list[Sentence] = []  # not yet paired with the equations
+        self.derived = self.rewritten = 0
         self.made: set[tuple[Rule, tuple[Term, ...]]] = set()
         self.islands = {name: constants for constants in folded for name in constants}
         self.matcher: Matcher[tuple[Rule, Node | None]] = Matcher(len(_MATCHES) - 1)
         for rule in rules:
-            for patterns in _triggers(rule):
+            for patterns in _triggers(rule, computed):
                 self.matcher.watch(patterns, (rule, patterns[0] if len(patterns) == 1 else None), _MATCHES)
         self.shared = {term for rule in rules for member in rule.clause for term in terms(member)}
         self.notice(seeds, 0)
@@ -63,22 +63,29 @@ class Attention:
                 self.unmet.append(atom)
 
     def spread(self) -> None:
-        rewrites, rewritten, derived = Rewrites(self.computed), 0, 0
+        rewrites = Rewrites(self.computed)
         while len(self.constraints) < MAX_CONSTRAINTS:
             for (rule, pattern), binding, rank in self.matcher.matches():
                 for values in self.fillings(rule, pattern, binding):
                     self.instantiate(rule, values, rank, matched=binding.keys() >= set(rule.variables))
             if not self.unmet or not any(atom.op == "equals" for atom in self.atoms):
                 return
-            while self.unmet and rewritten < _MAX_REWRITES:
-                for equation, before, after in rewrites.meet(self.unmet.popleft()):
-                    new = after not in self.atoms and after not in (TRUE, FALSE)
-                    if not new or derived < _MAX_DERIVED:
-                        derived += new
-                        rewritten += 1
-                        self.notice([after] * new, 1)
-                        self.constraints += agreement(equation, before, after)
-            self.unmet.clear()
+            fresh, self.unmet = self.unmet, []
+            for atom in fresh:
+                for equation, before, after in rewrites.meet(atom) if self.rewritten < _MAX_REWRITES else ():
+                    self.derive(agreement(equation, before, after))
+            values_in_view = values_by_term(self.atoms)
+            for atom in fresh:
+                if (constraint := by_cases(atom, values_in_view, self.computed)) is not None:
+                    self.derive([constraint])
+
+    def derive(self, constraints: list[Constraint]) -> None:
+        """Add what equality requires, unless that would bring too many new atoms into view."""
+        new = [atom for atom in clause_leaves(m for c in constraints for m in c.clause) if atom not in self.atoms]
+        if not new or self.derived + len(new) <= _MAX_DERIVED:
+            self.derived, self.rewritten = self.derived + len(new), self.rewritten + 1
+            self.notice(new, 1)
+            self.constraints += constraints
 
     def fillings(self, rule: Rule, pattern: Node | None, binding: dict[Term, Term]) -> Iterator[tuple[Term, ...]]:
         own = list(dict.fromkeys(binding[arg] for arg in pattern.args)) if pattern is not None else []
@@ -126,7 +133,7 @@ def _lists_everyone(rule: Rule) -> bool:
 
 
 @remembered
-def _triggers(rule: Rule) -> list[tuple[Node, ...]]:
+def _triggers(rule: Rule, computed: Computed) -> list[tuple[Node, ...]]:
     """Each leaf alone, and then all the named ones together if none has every variable."""
     every = [leaf for leaf in clause_leaves(rule.clause) if variables(leaf) or not rule.variables]
     if any(is_witness(term) and not term.args for leaf in every for term in terms(leaf)):
@@ -135,7 +142,12 @@ def _triggers(rule: Rule) -> list[tuple[Node, ...]]:
         return [rule.variables]
     named = tuple(leaf for leaf in every if not any(map(is_witness, terms(leaf))) and not is_identity(leaf))
     joined = len(named) > 1 and all(len(variables(leaf)) < len(rule.variables) for leaf in named)
-    return [(leaf,) for leaf in every] + [named] * joined
+    # Parts of an instance may be worked out, so that the whole no longer looks like the rule; another part will.
+    parts = [
+        term for leaf in every for term in terms(leaf) if term.args and len(variables(term)) == len(rule.variables)
+    ]
+    calculates = any(term.name in computed for leaf in every for term in terms(leaf))
+    return [(node,) for node in (*every, *parts * calculates)] + [named] * joined
 
 
 def is_shallow(rule: Rule) -> bool:

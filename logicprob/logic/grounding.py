@@ -85,7 +85,7 @@ def _probe(situation: Situation, seeds: tuple[Sentence, ...]) -> list[Conflict]:
     usable = {*hypotheses, *seeds}
     seen = tuple(literal for literal in situation.observed if unsigned(literal) in usable)
     others = [form for form in situation.assumed if form.op != "forall" and not as_entry(unsigned(form))]
-    universals = [form for form in situation.assumed if form.op == "forall"]
+    universals = tuple(form for form in situation.assumed if form.op == "forall")
     if others or not all(map(as_entry, seeds)) or not all(as_laws(h, computed) for h in (*universals, *hypotheses)):
         proved = find_conflicts(given, hypotheses, seeds, seen, computed)
     else:  # nothing but equations and cells, where rewriting does the prover's work

@@ -2,12 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from math import prod
 
 from logicprob.logic.arithmetic import Computed, replace
-from logicprob.logic.clauses import either, terms, unsigned
-from logicprob.logic.constraints import Constraint
-from logicprob.syntax.canonical import FALSE, TRUE, negate
+from logicprob.logic.clauses import either, leaves, terms, unsigned
+from logicprob.logic.constraints import Constraint, is_identity
+from logicprob.syntax.canonical import FALSE, TRUE, conjoin, negate
 from logicprob.syntax.trees import Sentence, Term
+
+_MAX_CASES = 1500  # combinations of values, for one atom
 
 
 def is_value(leaf: Sentence) -> bool:
@@ -34,7 +37,8 @@ class Rewrites:
         for term in terms(atom):
             self.containing[term].append(atom)
         for equation, before, old, new in found:
-            if not (is_value(equation) and is_value(before) and before.args[0] is old):  # see `one_value_each`
+            # Values reach other atoms through `by_cases`, and one another through `one_value_each`.
+            if not is_value(equation) or (is_identity(before) and not is_value(before)):
                 yield equation, before, replace(before, {old: new}, self.computed)
 
 
@@ -48,16 +52,40 @@ def agreement(equation: Sentence, before: Sentence, after: Sentence) -> list[Con
     return [Constraint(tuple(m for m in c if m is not FALSE), early, late) for c in both_ways if TRUE not in c]
 
 
-def values_by_term(atoms: Iterable[Sentence]) -> list[list[Sentence]]:
+def values_by_term(atoms: Iterable[Sentence]) -> dict[Term, list[Sentence]]:
     values: defaultdict[Term, list[Sentence]] = defaultdict(list)
-    for atom in filter(is_value, atoms):
+    for atom in sorted(filter(is_value, atoms), key=lambda atom: atom.args[1].name):
         values[atom.args[0]].append(atom)
-    return list(values.values())
+    return dict(values)
+
+
+def by_cases(atom: Sentence, values: dict[Term, list[Sentence]], computed: Computed) -> Constraint | None:
+    """What holds of 3 holds of the die that shows 3: the atom agrees with itself with values put for its terms."""
+
+    def valued(form: Sentence) -> list[Term]:
+        subject = form.args[0] if is_value(form) else None
+        return [term for term in terms(form) if term in values and term is not subject]
+
+    def cases(form: Sentence) -> Sentence:
+        if not (open_terms := valued(form)):
+            return conjoin([either(~atom, form), either(atom, negate(form))])
+        rest = TRUE
+        # As a chain of "if … else", which says nothing of two values at once and so stays small.
+        for value in reversed(values[open_terms[0]]):
+            then = cases(replace(form, {value.args[0]: value.args[1]}, computed))
+            rest = conjoin([either(~value, then), either(value, rest)])
+        return rest
+
+    innermost = [term for term in valued(atom) if not any(part in values for part in terms(term)[:-1])]
+    if is_identity(atom) or not innermost or prod(len(values[term]) for term in innermost) > _MAX_CASES:
+        return None
+    form = cases(atom)
+    return Constraint((form,), tuple(leaf for leaf in leaves(form) if leaf is not atom), (atom,))
 
 
 def one_value_each(atoms: Iterable[Sentence]) -> Iterator[Constraint]:
-    for values in values_by_term(atoms):
-        yield from _at_most_one(sorted(values, key=lambda atom: atom.args[1].name))
+    for values in values_by_term(atoms).values():
+        yield from _at_most_one(values)
 
 
 def _at_most_one(atoms: list[Sentence]) -> Iterator[Constraint]:

@@ -28,7 +28,7 @@ from logicprob.syntax.trees import Node, Sentence, Term, apply, numeral, walk
 # Matches allowed to one rule at ranks 0, 1, 2 and 3.
 _BY_ATOMS = (50_000, 1500, 300, 30)
 _BY_TERMS = (1500, 300, 30, 10)
-_BY_ARITHMETIC = (100, 10, 0, 0)  # where closed terms are worked out, long chains of instances are needless
+_BY_ARITHMETIC = (30, 6, 0, 0)  # where closed terms are worked out, long chains of instances are needless
 _BLIND = (40, 0, 0, 0)
 MAX_INSTANCES = 100_000
 _SMALL_NUMERALS = 30  # are tried as values even if nobody mentions them

@@ -16,8 +16,8 @@ from logicprob.syntax.trees import Sentence
 
 Conflict = tuple[Sentence, ...]  # literals that cannot all be true
 
-_CALLS = 1500  # of the prover, over one probing
-_WORK = 50_000  # model entries read, over one probing
+_CALLS = 1500  # of the prover, for each of the three kinds of probe
+_WORK = 15_000  # in the prover's units, likewise
 _PATIENCE = 0.05  # the share of a question's budget that one call gets
 _PAIRED = 24  # leaves; beyond this, pairs are not tried one by one
 _RETRIES = 100  # sets of hypotheses tried for one literal
@@ -50,9 +50,13 @@ def find_conflicts(
     pool = [claim(leaf) for leaf in hypotheses if negate(claim(leaf)) not in observed]
     context = [literal for literal in observed if literal not in pool]
     for literal in literals:
+        probe.conflict([literal])
+    probe.renew_budget()
+    for literal in literals:
         # What was seen is known; the question is what would have ruled out seeing otherwise.
-        if literal not in observed and (literal not in pool or not hypotheses[1:]):
+        if literal not in observed and literal not in pool:
             probe.explain(literal, pool, context)
+    probe.renew_budget()
     if len(literals) <= 2 * _PAIRED:
         for pair in combinations(literals, 2):
             if pair[0] is not negate(pair[1]):
@@ -67,17 +71,21 @@ class _Probe:
         self.prover, self.literals = prover, literals
         self.found: dict[Conflict, None] = {}
         self.possible: list[frozenset[Sentence]] = []  # the literals true in each model seen
-        self.calls = 0
+        self.calls = self.spent = 0
+
+    def renew_budget(self) -> None:
+        self.calls = self.spent = 0
 
     def conflict(self, literals: Sequence[Sentence]) -> Conflict | None:
         chosen = frozenset(literals)
         if any(chosen <= model for model in self.possible):
             return None
         known = next((conflict for conflict in self.found if chosen.issuperset(conflict)), None)
-        spent = self.prover.work + len(self.possible) * len(self.prover.model) // 10
-        if known is not None or self.calls > _CALLS or spent > _WORK:
+        if known is not None or self.calls > _CALLS or self.spent > _WORK:
             return known
+        before = self.prover.work
         core = self.prover.refute(literals)
+        self.spent += self.prover.work - before + len(self.prover.model) // 10
         self.calls += 1 + len(core or ())
         if core is None:
             self.possible.append(chosen.union(filter(self.prover.holds, self.literals if self.prover.model else ())))

@@ -15,6 +15,7 @@ from logicprob.syntax.trees import Sentence, Term
 
 MAX_CONFLICTS = 100_000  # for one call of the SAT solver
 MAX_EQUALITY_WORK = 100_000  # roughly, equations checked against one another, over one question
+MAX_ROUNDS = 6  # of making more instances from what a model takes to be equal, over one question
 
 
 class Prover:
@@ -35,7 +36,7 @@ class Prover:
         self.indexed = 0
         self.model: list[int] = []
         self.closure = Closure([], self.uses, computed)
-        self.work = 0
+        self.work = self.rounds = 0
         for form in forms[: len(forms) - len(facts)]:
             self.literal(form)
         self.add(clause for fact in facts for clause in clauses(fact))
@@ -75,6 +76,7 @@ class Prover:
     def refute(self, forms: Sequence[Sentence]) -> list[Sentence] | None:
         """Some of the forms that cannot hold with the facts, or None if no such proof was found."""
         assumed = [self.literal(form) for form in forms]
+        self.rounds = 0
         limit = self.work + self.patience * MAX_EQUALITY_WORK
         while self.work <= limit:
             # Every true equation makes work, so the search starts from none, whatever the last model had.
@@ -117,7 +119,8 @@ class Prover:
         closure = self.closure = Closure(equations, self.uses, self.computed)
         if self.add(tuple(~atom if truth[atom] else atom for atom in bad) for bad in closure.violations(truth)):
             return True
-        if self.instances is None or not closure.leaders:
+        self.rounds += 1
+        if self.instances is None or not closure.leaders or self.rounds > MAX_ROUNDS:
             return False
         self.work += len(self.instances.matcher.rows) // 4
         self.instances.matcher.merge(closure.leaders)

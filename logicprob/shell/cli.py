@@ -1,6 +1,8 @@
 """The `logicprob` command."""
 
 import sys
+from importlib import import_module
+from pathlib import Path
 from typing import BinaryIO
 
 import click
@@ -10,6 +12,8 @@ from logicprob.shell.display import as_json, as_text, error_text
 from logicprob.shell.repl import repl
 from logicprob.shell.session import Session
 from logicprob.syntax.script import decode, read_lines
+
+DEMOS = ("ravens", "arithmetic", "discovery", "numerals", "powers", "induction", "ignorance")
 
 
 class _Program(click.Group):
@@ -49,3 +53,13 @@ def run(script: BinaryIO, in_json: bool) -> None:
             click.echo(as_json(reply) if in_json else as_text(reply))
             failed |= bool(reply.failed)
     sys.exit(int(failed))
+
+
+@main.command()
+@click.argument("name", type=click.Choice(DEMOS))
+@click.option("--plot", type=click.Path(dir_okay=False, path_type=Path), help="Draw belief and surprise in this file.")
+def demo(name: str, plot: Path | None) -> None:
+    """Run one of the demos."""
+    trace = import_module(f"logicprob.examples.{name}").run()
+    if plot is not None:
+        trace.plot(plot)

@@ -19,8 +19,8 @@ class Reply(NamedTuple):
     line: int
     command: str
     sentence: str
-    value: float
-    method: str
+    value: float | dict[int | str, float]
+    method: str = ""
     failed: str = ""
 
 
@@ -63,9 +63,26 @@ class Session:
 
     def prob(self, line: Line) -> list[Reply]:
         """prob φ [given ψ]: the probability of φ"""
+        return [Reply(line.number, line.command, *self.ask(line))]
+
+    def ask(self, line: Line) -> tuple[str, float, str]:
         asked, given = line.question()
-        read = str(asked) if given is None else f"{asked} given {given}"
-        return [Reply(line.number, line.command, read, *self.reasoner.answer(asked, given))]
+        return str(asked) if given is None else f"{asked} given {given}", *self.reasoner.answer(asked, given)
+
+    def predict(self, line: Line) -> list[Reply]:
+        """predict TERM: the likely values of a term"""
+        term = line.term()
+        return [Reply(line.number, line.command, str(term), self.reasoner.predict(term))]
+
+    def hypotheses(self, line: Line) -> list[Reply]:
+        """hypotheses: what is considered or has been discovered, likeliest first"""
+        line.take("$", "nothing after hypotheses")
+        return [Reply(line.number, line.command, str(said), chance) for said, chance in self.reasoner.hypotheses()]
+
+    def rates(self, line: Line) -> list[Reply]:
+        """rates: how often each observed predicate holds"""
+        line.take("$", "nothing after rates")
+        return [Reply(line.number, line.command, rate.subject(), rate.probability) for rate in self.reasoner.rates()]
 
     def expect(self, line: Line) -> list[Reply]:
         """expect LOW..HIGH φ [given ψ]: like prob, and fails the run unless the answer is in that range"""
@@ -73,9 +90,10 @@ class Session:
         low, high = _probability(match[1]), _probability(match[2] or match[1])
         if not 0 <= low <= high <= 1:
             raise line.error("expected probabilities from 0 to 1, the lower first")
-        [reply] = self.prob(rest)
+        read, value, method = self.ask(rest)
         slack = 0 if low == 1 or high == 0 else _SLACK
-        return [reply if low - slack <= reply.value <= high + slack else reply._replace(failed=match[0].strip())]
+        failed = "" if low - slack <= value <= high + slack else match[0].strip()
+        return [Reply(line.number, line.command, read, value, method, failed)]
 
 
 def _probability(text: str) -> float:
@@ -88,6 +106,9 @@ COMMANDS: dict[str, Callable[[Session, Line], list[Reply] | None]] = {
     "observe": Session.observe,
     "retract": Session.retract,
     "prob": Session.prob,
+    "predict": Session.predict,
+    "hypotheses": Session.hypotheses,
+    "rates": Session.rates,
     "expect": Session.expect,
     "set": Session.set,
 }

@@ -4,7 +4,7 @@ With multipliers Y, the best X is the inverse of the precision `linear + Y`. Y i
 its upper bound, negative on its lower, and zero elsewhere, so each step needs only the active entries.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +25,9 @@ from logicprob.solvers.linalg import (
 from logicprob.solvers.problem import Array, Problem
 
 TOLERANCE = 1e-7  # on the entries of X
-MAX_STEPS = 500
+MAX_STEPS = 200
+_DIRECT_STEPS = 30
+_STAGES, _GROWTH = 6, 4.0
 _ALWAYS_DIRECT = 200  # active entries; beyond this, conjugate gradients are tried first
 _NEVER_DIRECT = 4000
 _EXCHANGES = 8
@@ -34,6 +36,12 @@ _EXCHANGES = 8
 def solve(problem: Problem) -> Array:
     with one_thread():
         return _solve_dual(problem) if problem.scoring is None else barrier.solve(problem, problem.scoring)
+
+
+@dataclass
+class _Point:
+    precision: Array
+    multipliers: Array  # the upper triangle
 
 
 @dataclass(frozen=True)
@@ -48,22 +56,45 @@ class _Face:
 
 
 def _solve_dual(problem: Problem) -> Array:
-    size = len(problem.linear)
-    multipliers = np.zeros((size, size))
-    precision, factor = problem.linear, cholesky(problem.linear)
-    for _ in range(MAX_STEPS):
+    """Directly if that is quick. Otherwise from a version with a much weaker linear term, in stages."""
+    matrix = _descend(problem, _start(problem), min(_DIRECT_STEPS, MAX_STEPS), TOLERANCE)
+    if matrix is not None:
+        return matrix
+    point = None
+    for strength in _GROWTH ** np.arange(-_STAGES, 1.0):
+        weaker = replace(problem, linear=strength * problem.linear, penalty=strength * problem.penalty)
+        point = _start(weaker) if point is None else _Point(_GROWTH * point.precision, _GROWTH * point.multipliers)
+        matrix = _descend(weaker, point, MAX_STEPS, TOLERANCE if strength == 1 else 1e-3)
+    if matrix is None:
+        raise SolverError(f'Newton\'s method did not converge on {len(problem.linear)} rows; try solver="scs"')
+    return matrix
+
+
+def _start(problem: Problem) -> _Point:
+    """No variance starts above its target, or the first steps would be wild."""
+    factor = cholesky(problem.linear)
+    spare = 0 if factor is None else 1 / inverse(factor).diagonal()
+    lift = np.diag(np.maximum(1 / problem.upper.diagonal() - spare, 0))
+    return _Point(problem.linear + lift, lift / 2)
+
+
+def _descend(problem: Problem, point: _Point, steps: int, tolerance: float) -> Array | None:
+    """Move the point towards the optimum, and return the best matrix if it gets there."""
+    factor = cholesky(point.precision)
+    for _ in range(steps):
         if factor is None:
             break
         matrix = inverse(factor)
-        face = _active_face(problem, multipliers, matrix)
+        face = _active_face(problem, point.multipliers, matrix)
         gradient = face.bound - matrix[face.entries]
         error = np.abs(gradient).max(initial=0)
-        if error < TOLERANCE:
+        if error < tolerance:
             return matrix
-        step = _newton_step(matrix, precision, face, gradient, accuracy=min(0.1, error**0.5))
-        values, precision, factor = _line_search(precision, factor, face, gradient, step)
-        multipliers[face.entries] = values
-    raise SolverError(f'Newton\'s method did not converge on {size} rows; try solver="scs"')
+        step = _newton_step(matrix, point.precision, face, gradient, accuracy=min(0.1, error**0.5))
+        point.multipliers[face.entries], point.precision, factor = _line_search(
+            point.precision, factor, face, gradient, step
+        )
+    return None
 
 
 def _active_face(problem: Problem, multipliers: Array, matrix: Array) -> _Face:
@@ -85,7 +116,6 @@ def _newton_step(matrix: Array, precision: Array, face: _Face, gradient: Array, 
     system = _System(matrix, precision, face.entries, accuracy)
     least, most = face.least - face.values, face.most - face.values
     step = system.solve(-gradient, np.ones(len(gradient), dtype=bool))
-    first = step
     low = high = np.zeros(len(step), dtype=bool)
     slope = np.zeros(len(step))
     for _ in range(_EXCHANGES):
@@ -97,8 +127,23 @@ def _newton_step(matrix: Array, precision: Array, face: _Face, gradient: Array, 
         step = pinned + system.solve(-gradient - system.times(pinned), ~(low | high))
         slope = gradient + system.times(step)
     inside: Array = np.clip(step, least, most)
-    # The exchange can cycle. The plain step, cut back to the face by the line search, always descends.
-    return inside if gradient @ inside + inside @ system.times(inside) / 2 < 0 else first
+    good = system.model(gradient, inside) < min(0, system.model(gradient, step) / 2)
+    return inside if good else _cautious_step(system, gradient, least, most)
+
+
+def _cautious_step(system: "_System", gradient: Array, least: Array, most: Array) -> Array:
+    """For when the exchange goes in circles: never leave the face, never free an entry, and always descend."""
+    step, free, value = np.zeros(len(gradient)), np.ones(len(gradient), dtype=bool), 0.0
+    while True:
+        move = system.solve(-gradient - system.times(step), free)
+        room = np.divide(np.where(move < 0, least, most) - step, move, out=np.full(len(move), np.inf), where=move != 0)
+        if (first := room.min()) >= 1:
+            return step + move
+        for length in [*(length for length in (1, 1 / 4, 1 / 16, 1 / 64) if length > first), first]:
+            trial = np.clip(step + length * move, least, most)
+            if system.model(gradient, trial) < value:
+                break
+        step, free, value = trial, free & (room > length), system.model(gradient, trial)
 
 
 class _System:
@@ -111,6 +156,9 @@ class _System:
 
     def times(self, step: Array) -> Array:
         return _sandwich(self.matrix, self.entries, step) if self.dense is None else self.dense @ step
+
+    def model(self, gradient: Array, step: Array) -> float:
+        return float(step @ (gradient + self.times(step) / 2))
 
     def solve(self, target: Array, free: NDArray[np.bool_]) -> Array:
         step = np.zeros(self.count)
@@ -146,6 +194,9 @@ def _line_search(
     before = logdet(factor)
     for halvings in range(60):
         values = np.clip(face.values + step / 2**halvings, face.least, face.most)
+        # A multiplier that rounding leaves a hair inside its limit would block every later step.
+        values = np.where(np.abs(values - face.least) < 1e-9, face.least, values)
+        values = np.where(np.abs(values - face.most) < 1e-9, face.most, values)
         change = values - face.values
         moved = precision + symmetric(len(precision), face.entries, change)
         moved_factor = cholesky(moved)

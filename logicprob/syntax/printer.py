@@ -1,5 +1,7 @@
 """Trees to text that parses back to the same tree, with no more brackets than it needs."""
 
+from math import log10
+
 from logicprob.syntax.names import LIKELY_VARIABLE, is_plain, quote, successors
 from logicprob.syntax.trees import QUANTIFIERS, Node, Steps, unwind, walk
 
@@ -92,3 +94,9 @@ def excerpt(root: Node, length: int = 200) -> str:
     """For messages, which a very long sentence would drown."""
     text = show(root)
     return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def decimal(probability: float) -> str:
+    """Four digits, or as many more as it takes to keep what is not certain from looking like 1."""
+    nines = int(-log10(1 - probability)) if probability < 1 else 0
+    return f"{probability:.{min(max(4, nines + 2), 16)}g}"

@@ -1,0 +1,1 @@
+"""Demos, each run by `logicprob demo NAME`, and example scripts."""

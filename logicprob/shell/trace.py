@@ -1,0 +1,51 @@
+"""Belief and surprise over a run of observations, as a table and as a plot."""
+
+from math import log2
+from pathlib import Path
+
+from logicprob.errors import LogicprobError
+from logicprob.shell.display import number
+
+_COLUMN = 14
+
+
+class Trace:
+    """Prints a row for each step as it is recorded."""
+
+    def __init__(self, title: str, beliefs: dict[str, float], width: int = 24) -> None:
+        """`beliefs` are those before any observation, by label. `width` is room for an observation."""
+        self.title, self.width = title, width
+        self.beliefs = {label: [value] for label, value in beliefs.items()}
+        self.surprises: list[float] = []
+        self.row("observed", "bits", list(beliefs))
+        self.row("nothing yet", "", [number(value) for value in beliefs.values()])
+
+    def record(self, observation: str, probability: float, beliefs: dict[str, float]) -> None:
+        self.surprises.append(abs(log2(probability)))
+        for label, value in beliefs.items():
+            self.beliefs[label].append(value)
+        self.row(observation, f"{self.surprises[-1]:.2f}", [number(value) for value in beliefs.values()])
+
+    def row(self, observation: str, bits: str, cells: list[str]) -> None:
+        padded = (cell.ljust(max(_COLUMN, len(label))) for cell, label in zip(cells, self.beliefs, strict=True))
+        print(f"  {observation:{self.width}} {bits:>6}   {'  '.join(padded)}".rstrip())
+
+    def plot(self, path: Path) -> None:
+        try:
+            from matplotlib.figure import Figure
+            from matplotlib.ticker import MaxNLocator
+        except ImportError:
+            raise LogicprobError('plots need matplotlib; in a clone, run: pip install ".[plot]"') from None
+        figure = Figure(figsize=(8, 5), layout="constrained")
+        belief, surprise = figure.subplots(2, sharex=True, height_ratios=[3, 2])
+        for label, values in self.beliefs.items():
+            belief.plot(values, marker=".", label=label)
+        belief.set(title=self.title, ylabel="probability", ylim=(-0.03, 1.03))
+        belief.legend(frameon=False)
+        surprise.bar(range(1, len(self.surprises) + 1), self.surprises, color="grey")
+        surprise.set(xlabel="observations", ylabel="surprise (bits)")
+        surprise.xaxis.set_major_locator(MaxNLocator(integer=True))
+        try:
+            figure.savefig(path, dpi=110)
+        except (OSError, ValueError) as error:
+            raise LogicprobError(f"cannot write the plot to {path}: {error}") from None

@@ -7,20 +7,21 @@ from copy import copy
 from os import PathLike
 from typing import TYPE_CHECKING
 
-from logicprob.beliefs.answers import Answer, Answerer
+from logicprob.beliefs.answers import Answer, Answerer, in_turn
 from logicprob.beliefs.diagrams import TooLarge
 from logicprob.beliefs.levels import Level, Method
 from logicprob.beliefs.prior import load_prior
 from logicprob.errors import LimitExceeded, LogicprobError
 from logicprob.learning import findings
 from logicprob.learning.functions import Tables
-from logicprob.learning.learner import Learner
+from logicprob.learning.learner import Learner, is_run
+from logicprob.logic.clauses import unsigned
 from logicprob.logic.knowledge import MAX_DEPTH, Knowledge
 from logicprob.logic.statements import Kind, Statement
 from logicprob.logic.theories import load_theory
 from logicprob.logic.values import possible_values
 from logicprob.solvers import SOLVERS
-from logicprob.syntax.canonical import TRUE, conjoin
+from logicprob.syntax.canonical import TRUE, conjoin, conjuncts, from_form
 from logicprob.syntax.parser import parse_term
 from logicprob.syntax.sentences import SentenceLike, as_sentence
 from logicprob.syntax.trees import Sentence, Term, collector_paused
@@ -98,7 +99,7 @@ class Reasoner:
         """Condition on these, and return the probability that they had together just before."""
         statements = self._read("observe", sentences)
         form = conjoin(statement.form for statement in statements)
-        expected = self._answerer.probability(form, []).value
+        expected = self._probability(form, []).value
         if expected == 0:
             self._knowledge.refuse(statements)
         self._knowledge.add(statements)
@@ -117,16 +118,14 @@ class Reasoner:
     def answer(self, sentence: SentenceLike, given: SentenceLike | None = None) -> Answer:
         """What `prob` returns, with how it was reached."""
         asked, *conditions = self._read("observe", (sentence,) if given is None else (sentence, given))
-        return self._answerer.probability(asked.form, conditions)
+        return self._probability(asked.form, conditions)
 
     @_within_limits()
     def moments(self, sentences: Iterable[SentenceLike]) -> "Array":
         """The matrix of P(φ ∧ ψ) over `true` and these sentences."""
-        import numpy as np
-
         listed = (sentences,) if isinstance(sentences, str) else tuple(sentences)
         forms = [TRUE, *(statement.form for statement in self._read("consider", listed))]
-        return np.array(self._answerer.moments(forms))
+        return self._answerer.moments(forms)
 
     @_within_limits()
     def predict(self, term: str | Term) -> dict[int | str, float]:
@@ -163,6 +162,20 @@ class Reasoner:
     def statements(self) -> list[tuple[str, Sentence]]:
         """What has been said and not retracted, in order: ("assume", φ), ("observe", ψ) and so on."""
         return [(statement.kind, statement.sentence) for statement in self._knowledge.statements.values()]
+
+    def _probability(self, form: Sentence, conditions: list[Statement]) -> Answer:
+        """Where the parts of a conjunction would teach one another, they are taken one after another."""
+        if self._learner is None or not is_run(parts := conjuncts(unsigned(form))):
+            return self._answerer.probability(form, conditions)
+        trial, answers = self.copy(), []
+        trial._knowledge.check(conditions)
+        trial._knowledge.add(conditions)
+        for part in parts:
+            answers.append(trial._answerer.probability(part, []))
+            if answers[-1].value == 0:
+                break
+            trial._knowledge.add(trial._read("observe", (from_form(part),)))
+        return in_turn(answers, negated=form.op == "not")
 
     def _read(self, kind: Kind, sentences: tuple[SentenceLike, ...]) -> list[Statement]:
         return self._knowledge.read(kind, [as_sentence(sentence) for sentence in sentences])

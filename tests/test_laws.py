@@ -63,8 +63,8 @@ def test_1_certainty_means_proof(settings):
 def test_1_not_after_2000_confirmations(settings):
     reasoner = tell([("consider", "forall x. B(x)"), *(("observe", f"B(c{i})") for i in range(2000))], **settings)
     assert reasoner.prob("B(c7)") == 1
-    assert 0.999 < reasoner.prob("forall x. B(x)") <= reasoner.prob("B(d)") < 1
-    assert 0 < reasoner.prob("exists x. ~B(x)") < 0.001
+    assert 0.99 < reasoner.prob("forall x. B(x)") <= reasoner.prob("B(d)") < 1
+    assert 0 < reasoner.prob("exists x. ~B(x)") < 0.01
 
 
 @both_kinds

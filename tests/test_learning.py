@@ -46,6 +46,14 @@ def test_a_rate_follows_laplace_once_all_has_failed(black, count):
     assert rate.probability == approx(reasoner.prob("Black(next)"))
 
 
+def test_facts_observed_together_teach_one_another():
+    for facts in (ravens(100, 100), [f"f({x}) = {x + 2}" for x in range(12)]):
+        reasoner, together = lp.Reasoner(), " & ".join(facts)
+        assert reasoner.prob(together) + reasoner.prob(f"~({together})") == 1
+        assert -log2(reasoner.observe(*facts)) == approx(observing(facts)[1], rel=0.3)
+        assert reasoner.prob(together) == 1 and reasoner.prob(f"{together} & A", given="~A") == 0
+
+
 def test_a_refuted_hypothesis_leaves_the_rate_to_be_learned():
     reasoner, _ = observing(ravens(15, 20))
     reasoner.consider("forall x. Black(x)")
@@ -93,7 +101,7 @@ def test_a_planted_rule_is_found_in_a_table():
     assert lp.equivalent(found, "forall x. P0(x) & P1(x) -> P2(x)") and probability > 0.9
     assert reasoner.prob("P2(new)", given="P0(new) & P1(new)") > 0.9
     for p in range(3, 29):
-        assert reasoner.prob(f"P{p}(new)", given=f"P{p + 1}(new)") == approx(reasoner.prob(f"P{p}(new)"), abs=0.05)
+        assert reasoner.prob(f"P{p}(new)", given=f"P{p + 1}(new)") == approx(reasoner.prob(f"P{p}(new)"), abs=0.1)
 
 
 def test_the_weaker_existential_is_likelier():

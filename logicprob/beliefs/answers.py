@@ -1,8 +1,8 @@
 """Answering a question: proof first, and beliefs for what proof leaves open."""
 
 from collections.abc import Callable
-from math import exp, nextafter
-from typing import NamedTuple, TypeVar
+from math import exp, expm1, log, nextafter
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from cachetools import LRUCache
 
@@ -21,7 +21,11 @@ from logicprob.logic.statements import Statement
 from logicprob.syntax.canonical import FALSE, TRUE, conjuncts, negate
 from logicprob.syntax.trees import Node, Sentence
 
+if TYPE_CHECKING:
+    from logicprob.solvers.problem import Array
+
 T = TypeVar("T")
+_ALMOST_ZERO, _ALMOST_ONE = nextafter(0, 1), nextafter(1, 0)
 _KEPT_MODELS = 8
 _PROBED_LEAVES = 50
 
@@ -40,7 +44,7 @@ class Answerer:
         self.knowledge, self.method, self.teacher = knowledge, method, teacher
         self.models: LRUCache[tuple[Situation, Leanings], Model] = LRUCache(_KEPT_MODELS)
 
-    def believe(
+    def weigh(
         self, scope: Scope, forms: list[Sentence], conditions: list[Sentence], read: Callable[[Beliefs, list[int]], T]
     ) -> tuple[T, str]:
         lesson = Lesson(scope) if self.teacher is None else self.teacher.lesson(scope, forms, conditions)
@@ -60,30 +64,41 @@ class Answerer:
             self.knowledge.refuse(given)
         verdict = _verdict(prover, asked)
         if verdict is not None:
-            return Answer(1.0, "proved") if verdict == (asked is form) else Answer(0.0, "refuted")
+            return _certain(verdict == (asked is form))
         rest = _unsettled_part(prover, asked) if prover.is_first_order() else asked
-        sides, level = self.believe(scope, [unsigned(rest)], conditions, lambda beliefs, row: beliefs.marginal(row[0]))
-        return Answer(_uncertain(sides, (rest.op != "not") == (asked is form)), level)
+        sides, level = self.weigh(scope, [unsigned(rest)], conditions, lambda beliefs, row: beliefs.marginal(row[0]))
+        return Answer(_side(sides, (rest.op != "not") == (asked is form)), level)
 
-    def moments(self, forms: list[Sentence]) -> list[list[float]]:
+    def moments(self, forms: list[Sentence]) -> "Array":
         """P(φ ∧ ψ) for each two of the forms."""
+        import numpy as np
+
         scope = self.knowledge.groups.scope(forms)
         prover = self.knowledge.prover(scope, [], [*forms, *map(negate, forms)])
-        verdicts = [_verdict(prover, form) for form in forms]
-        undecided = list(dict.fromkeys(f for f, verdict in zip(forms, verdicts, strict=True) if verdict is None))
-        pairs, _ = self.believe(scope, undecided, [], lambda beliefs, rows: beliefs.pairs(rows))
-        place = {form: number for number, form in enumerate(undecided)}
+        verdicts = {form: _verdict(prover, form) for form in forms}
+        undecided = [form for form, verdict in verdicts.items() if verdict is None]
+        pairs, _ = self.weigh(scope, undecided, [], lambda beliefs, rows: beliefs.pairs(rows))
+        # Row 0 stands for whatever is refuted, and row 1 for whatever is proved.
+        matrix = np.zeros((len(undecided) + 2,) * 2)
+        matrix[2:, 2:] = np.minimum(pairs, _ALMOST_ONE)
+        np.fill_diagonal(matrix, [0, 1, *np.maximum(matrix.diagonal()[2:], _ALMOST_ZERO)])
+        matrix[1] = matrix[:, 1] = matrix.diagonal().copy()
+        rows = {form: number for number, form in enumerate(undecided, 2)}
+        chosen = [rows.get(form, int(bool(verdicts[form]))) for form in forms]
+        return matrix[np.ix_(chosen, chosen)]
 
-        def entry(first: int, second: int) -> float:
-            if False in (verdicts[first], verdicts[second]):
-                return 0.0
-            open_forms = [forms[number] for number in (first, second) if verdicts[number] is None]
-            if not open_forms:
-                return 1.0
-            sides = pairs[place[open_forms[0]]][place[open_forms[-1]]]
-            return 0.0 if first != second and sides[1] == float("-inf") else _uncertain(sides, True)
 
-        return [[entry(first, second) for second in range(len(forms))] for first in range(len(forms))]
+def in_turn(answers: list[Answer], negated: bool) -> Answer:
+    """The answer for a conjunction, or for its negation, from that for each part given those before."""
+    open_answers = [answer for answer in answers if answer.value < 1]
+    if not open_answers or not answers[-1].value:
+        return _certain(bool(open_answers) == negated)
+    total = sum(log(answer.value) for answer in open_answers)
+    return Answer(_side((log(-expm1(total)), total), not negated), max(answer.method for answer in open_answers))
+
+
+def _certain(truth: bool) -> Answer:
+    return Answer(1.0, "proved") if truth else Answer(0.0, "refuted")
 
 
 def _verdict(prover: Prover, form: Sentence) -> bool | None:
@@ -101,9 +116,9 @@ def _unsettled_part(prover: Prover, form: Sentence) -> Sentence:
     return replace(form, values, frozenset()) if values else form
 
 
-def _uncertain(sides: Coin, truth: bool) -> float:
-    """A probability strictly between 0 and 1. The smaller side is the accurate one."""
-    smaller = max(exp(min(sides)), nextafter(0, 1))
+def _side(sides: Coin, truth: bool) -> float:
+    """The smaller side is the accurate one, and the larger is what it leaves."""
     if sides[0] == sides[1]:
         return 0.5
-    return smaller if sides[truth] < sides[not truth] else min(1 - smaller, nextafter(1, 0))
+    smaller = max(exp(min(sides)), _ALMOST_ZERO)
+    return smaller if sides[truth] < sides[not truth] else min(1 - smaller, _ALMOST_ONE)

@@ -1,7 +1,7 @@
 """Observations as likelihoods on the network, and the interface that both levels give to them."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from logicprob.beliefs.counting import sum_out
 from logicprob.beliefs.diagrams import Coin, Diagram, Workbench, support
@@ -9,6 +9,9 @@ from logicprob.beliefs.network import Block, Network
 from logicprob.logic.clauses import terms
 from logicprob.logic.islands import Fold
 from logicprob.syntax.trees import Sentence
+
+if TYPE_CHECKING:
+    from logicprob.solvers.problem import Array
 
 
 class Likelihood(NamedTuple):
@@ -25,7 +28,7 @@ class Beliefs(Protocol):
 
     def marginal(self, variable: int) -> Coin: ...
 
-    def pairs(self, variables: Sequence[int]) -> list[list[Coin]]:
+    def pairs(self, variables: Sequence[int]) -> "Sequence[Sequence[float]] | Array":
         """For each two variables, the chance that both are true."""
 
 

@@ -21,7 +21,7 @@ from logicprob.syntax.trees import Sentence
 
 # numpy and scipy take longer to import than most exact answers take to find, so they wait until needed.
 if TYPE_CHECKING:
-    from logicprob.beliefs.relaxation import State
+    from logicprob.beliefs.moments import State
     from logicprob.solvers.problem import Solver
 
 T = TypeVar("T")
@@ -95,10 +95,10 @@ class Model:
 
     @cached_property
     def start(self) -> "State":
-        from logicprob.beliefs import moments, paper, relaxation
+        from logicprob.beliefs import moments, paper
 
         if not self.network.roots:
-            return relaxation.State(moments.certainty(), {})
+            return moments.certainty()
         return paper.over_moments(self.network, self.method.prior, self.method.solve)
 
     def relaxation(self, network: Network, evidence: list[Likelihood]) -> Beliefs:

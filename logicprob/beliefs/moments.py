@@ -1,24 +1,32 @@
-"""Level 1 (§2.4.2): the probability of every pair of literals, and how to extend that to a new row.
+"""Level 1 (§2.4.2): the probability of every pair of literals, and what that says of other events.
 
 Literal 2r is "row r is false" and 2r + 1 is "row r is true". Row 0 is `true`. Holding all four cells of
 each pair keeps small probabilities accurate. A cell is 0 only where logic forbids it.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from functools import cache
-from math import exp
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from logicprob.beliefs.diagrams import ZERO, Coin, Decision, Diagram, decisions
+from logicprob.beliefs.diagrams import ZERO, Decision, Diagram, decisions
 from logicprob.solvers.problem import Array
 
 TINY = 1e-140  # the least that a possible cell holds, so that a product of two cannot underflow
 _LEAST_LOG = -200.0
-_SWEEPS, _FIT = 12, 1e-4
 _BATCH = 1 << 15  # numbers worked on at once, to stay in the processor's cache
+
+
+class State(NamedTuple):
+    joint: Array
+    rows: dict[int, int]  # by variable
+
+
+def certainty() -> State:
+    """The matrix with only the row `true`."""
+    return State(np.diag([0.0, 1.0]), {})
 
 
 def flip(values: Array) -> Array:
@@ -26,13 +34,14 @@ def flip(values: Array) -> Array:
     return values.reshape(*values.shape[:-1], -1, 2)[..., ::-1].reshape(values.shape)
 
 
-def expectations(joint: Array, rows: Mapping[int, int], diagrams: Sequence[Diagram]) -> Array:
+def expectations(state: State, diagrams: Sequence[Diagram]) -> Array:
     """For each diagram g, with values at most 1, E[g ∧ l] for every literal l. Entry 1 is E[g] itself.
 
     Each decision on a literal v needs E[g ∧ v ∧ l], a third moment that the matrix does not hold. It is
     taken to have no three-way interaction. That is exact if any two of the three are independent given
     the third, or if logic rules out one of the cells of v and l.
     """
+    joint, rows = state
     marginals = joint.diagonal()
     columns: dict[Diagram, Array] = {}
     for layer in _layers(diagrams):
@@ -52,57 +61,14 @@ def expectations(joint: Array, rows: Mapping[int, int], diagrams: Sequence[Diagr
                 columns[node] = columns[node] + share
         for node, literal, child in branches:
             if not isinstance(child, Decision):
-                columns[node] = columns[node] + _value(child) * joint[literal]
-    return np.array([columns[d] if isinstance(d, Decision) else _value(d) * marginals for d in diagrams])
+                columns[node] = columns[node] + values(child) * joint[literal]
+    return np.array([columns[d] if isinstance(d, Decision) else values(d) * marginals for d in diagrams])
 
 
-def _value(log_value: float) -> float:
-    return 0.0 if log_value == ZERO else exp(max(log_value, _LEAST_LOG))
-
-
-def values(logs: Array) -> Array:
-    return np.exp(np.maximum(logs, _LEAST_LOG)) * (logs > ZERO)
-
-
-def most_even(joint: Array, rows: Sequence[int], allowed: NDArray[np.bool_]) -> Array:
-    """The distribution of greatest entropy on the allowed states of a few rows, given their pairs.
-
-    It is found by iterative scaling. Level 1 does not promise that it exists, so the marginals go last.
-    """
-    literals = [2 * row + truth for row in rows for truth in (0, 1)]
-    target, holds = joint[np.ix_(literals, literals)], _holds(len(rows))
-    states = holds[:, 1::2].astype(np.intp)
-    weights = allowed.ravel().astype(float)
-
-    def scale(cell: NDArray[np.intp], wanted: Array) -> Array:
-        now = np.bincount(cell, weights, len(wanted))
-        scaled: Array = np.maximum(weights / np.maximum(now, 1e-300)[cell] * wanted[cell], TINY)
-        possible = (weights > 0) & (wanted[cell] > 0)
-        return scaled * possible if possible.any() else weights
-
-    for sweep in range(_SWEEPS, -1, -1):
-        for i in range(len(rows)):
-            weights = scale(states[:, i], target.diagonal()[2 * i : 2 * i + 2])
-        off = np.abs(pair_table(weights) - target) > _FIT * target + 2 ** len(rows) * TINY
-        pairs = np.argwhere(np.triu(off.reshape(len(rows), 2, len(rows), 2).any(axis=(1, 3)), 1))
-        if not sweep or not len(pairs):
-            break
-        for i, j in pairs:
-            weights = scale(2 * states[:, i] + states[:, j], target[2 * i : 2 * i + 2, 2 * j : 2 * j + 2].ravel())
-    return weights.reshape(allowed.shape)
-
-
-def pair_table(weights: Array) -> Array:
-    """The weight of each pair of literals, from the weight of each state."""
-    holds = _holds(weights.size.bit_length() - 1)
-    return (holds.T * weights.ravel()) @ holds
-
-
-@cache
-def _holds(count: int) -> Array:
-    """For each state of so many rows, which literals hold."""
-    bits = np.arange(2**count)[:, None] >> np.arange(count)[::-1] & 1
-    return np.stack([1.0 - bits, bits], axis=-1).reshape(2**count, 2 * count)
+def values(logs: Array | float) -> Array:
+    """Out of logarithms, with nothing possible lost to underflow."""
+    plain: Array = np.exp(np.maximum(logs, _LEAST_LOG)) * (logs > ZERO)
+    return plain
 
 
 def _layers(diagrams: Sequence[Diagram]) -> list[list[Decision]]:
@@ -142,56 +108,3 @@ def corner(alike: Array, unlike: Array, row: Array, other_row: Array, column: Ar
     positive = middle > 0
     cell: Array = total * np.where(positive, 2 * a * r * c, root - middle)
     return cell / (np.where(positive, middle + root, 2 * (b - a)) + 1e-300)
-
-
-def cells(marginals: Array, columns: Array) -> tuple[Array, Array]:
-    """A new row's two probabilities and its cells, from the columns of its being false and true.
-
-    Estimated columns need not quite add up to the old marginals, so only their odds ratios are kept.
-    """
-    possible = columns > 0
-    totals = columns[:, 1:2]
-    own = np.maximum(totals / totals.sum(), TINY) * (totals > 0) if totals.any() else np.full((2, 1), 0.5)
-    other = columns[::-1]
-    fitted = corner(columns * flip(other), flip(columns) * other, own, own[::-1], marginals, flip(marginals))
-    allowed = possible | ~possible.any(axis=0)
-    return own[:, 0], np.maximum(fitted, TINY) * (allowed & (own > 0) & (marginals > 0))
-
-
-class Extension:
-    """A matrix that grows by rows. The old rows stay as they are."""
-
-    def __init__(self, joint: Array, rows: Mapping[int, int], room: int) -> None:
-        self.size, self.rows = len(joint), dict(rows)
-        self.joint = np.zeros((self.size + 2 * room,) * 2)
-        self.joint[: self.size, : self.size] = joint
-
-    def columns(self, diagrams: Sequence[Diagram]) -> Array:
-        return expectations(self.joint[: self.size, : self.size], self.rows, diagrams)
-
-    def add(self, variable: int, columns: Array) -> None:
-        """Add a row, from the columns of its being false and being true."""
-        size = self.size
-        own, pairs = cells(self.joint.diagonal()[:size], columns[:, :size])
-        self.joint[size : size + 2, :size], self.joint[:size, size : size + 2] = pairs, pairs.T
-        self.joint[size : size + 2, size : size + 2] = np.diag(own)
-        self.rows[variable] = size // 2
-        self.size += 2
-
-    def add_together(self, coins: Mapping[int, Coin], weights: Sequence[Diagram]) -> None:
-        """Add rows that depend on one another. For each, `weights` has the block's weight with it false and true.
-
-        They go in first as independent coins, for which third moments are exact, and then are weighed.
-        """
-        size = self.size
-        for variable, sides in coins.items():
-            self.add(variable, self.columns(sides))
-        columns = self.columns(weights)
-        self.size = size
-        for number, variable in enumerate(coins):
-            self.add(variable, columns[2 * number : 2 * number + 2])
-
-
-def certainty() -> Array:
-    """The matrix with only the row `true`."""
-    return np.diag([0.0, 1.0])

@@ -124,6 +124,11 @@ class Network:
             done[form] = self.bench.product([self.spell(member, done) for member in form.args])
         return done[form] if sign else self.bench.complement(done[form])
 
+    @property
+    def answer(self) -> int:
+        """A variable after all the others, for what a question comes to."""
+        return len(self.names)
+
     def for_question(self) -> "Network":
         """A copy to which a question can add variables, leaving this one as it is."""
         other = copy(self)

@@ -11,10 +11,9 @@ import numpy as np
 from scipy import sparse
 
 from logicprob.beliefs.diagrams import ONE, ZERO, Diagram, TooLarge, Workbench
-from logicprob.beliefs.moments import TINY
+from logicprob.beliefs.moments import TINY, State
 from logicprob.beliefs.network import FAIR, Block, Network
 from logicprob.beliefs.prior import Prior
-from logicprob.beliefs.relaxation import State
 from logicprob.beliefs.tables import from_table, table
 from logicprob.errors import LimitExceeded
 from logicprob.solvers.problem import Array, Cells, Problem, Scoring, Solver

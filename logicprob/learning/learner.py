@@ -1,5 +1,6 @@
 """Discovery, one question at a time: which proposals, rates and forecasts bear on it."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from logicprob.beliefs.diagrams import support
@@ -10,7 +11,7 @@ from logicprob.beliefs.prior import Forecast, Leanings, Prior
 from logicprob.learning.equations import Fact, Table
 from logicprob.learning.functions import Tables, credit, forecasts, functions_in, is_numeric, likely_values
 from logicprob.learning.links import Link, best_links
-from logicprob.learning.rates import Rates, urn
+from logicprob.learning.rates import UNKNOWN_EACH, Rates, urn
 from logicprob.learning.rules import antecedents, simpler_reasons
 from logicprob.learning.tally import Feature, Tally, is_about_someone
 from logicprob.logic.clauses import Symbol, symbol, terms, unsigned
@@ -104,6 +105,13 @@ class Learner:
                         if usable and (odds := credit(table, hypothesis)) is not None:
                             credited[hypothesis] = odds
         return expected, tuple(credited.items())
+
+
+def is_run(parts: Sequence[Sentence]) -> bool:
+    """Whether these hold more facts about one predicate or function than a single lesson can learn across."""
+    atoms = [unsigned(part) for part in parts]
+    draws = Counter(symbol(atom) for atom in atoms if is_about_someone(atom))
+    return max(draws.values(), default=0) > UNKNOWN_EACH or sum(as_entry(atom) is not None for atom in parts) > 1
 
 
 def _coin(tally: Tally, predicate: Symbol, hypotheses: frozenset[Sentence]) -> float:

@@ -22,7 +22,7 @@ from logicprob.logic.islands import Fold
 from logicprob.syntax.trees import Sentence
 
 _BUDGET = 40_000  # steps for all predicates together; those left over keep their fixed coins
-_UNKNOWN_EACH, _UNKNOWN_ALL = 12, 40  # draws whose outcome is open, for one predicate and for all
+UNKNOWN_EACH, _UNKNOWN_ALL = 12, 40  # draws whose outcome is open, for one predicate and for all
 _FALSE = 2**24  # a count diagram's value is trues + falses × this
 
 
@@ -100,7 +100,7 @@ class Rates:
             draw = _Draw(atom, self.freedom(atom), self.weight(atom))
             doubts = support(draw.free) - self.network.hypotheses
             # Copies of an island need not turn out alike, so an open draw cannot stand for them.
-            followed = draw.copies == 1 and unknown < _UNKNOWN_EACH and self.unknown < _UNKNOWN_ALL
+            followed = draw.copies == 1 and unknown < UNKNOWN_EACH and self.unknown < _UNKNOWN_ALL
             if atom in self.tally.truth and not (doubts and followed):
                 found.append(draw._replace(free=self.bench.exists(draw.free, doubts)))
             elif followed and draw.free != ZERO:

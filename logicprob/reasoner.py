@@ -128,14 +128,15 @@ class Reasoner:
         return self._answerer.moments(forms)
 
     @_within_limits()
-    def predict(self, term: str | Term) -> dict[int | str, float]:
+    def predict(self, term: str | int | Term) -> dict[int | str, float]:
         """The likely values of a term, likeliest first: an int for a numeral, and the name for a constant."""
-        subject = term if isinstance(term, Term) else parse_term(term)
+        subject = term if isinstance(term, Term) else parse_term(str(term))
         learned = [] if self._learner is None else self._learner.likely(subject)
-        chances = {
-            value.name: self.prob(Sentence("equals", None, (subject, value)))
-            for value in possible_values(self._knowledge, subject, learned)
-        }
+        values = possible_values(self._knowledge, subject, learned)
+        equations = {value.name: Sentence("equals", None, (subject, value)) for value in values}
+        together = self.copy()
+        together.consider(*equations.values())  # so that they are weighed against one another
+        chances = {value: together.prob(equation) for value, equation in equations.items()}
         return dict(sorted(((value, p) for value, p in chances.items() if p > 0), key=lambda pair: -pair[1]))
 
     @_within_limits()

@@ -1,6 +1,7 @@
 """The prior's settings, and the weight that they give to each leaf."""
 
 import tomllib
+from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from functools import cache
 from importlib.resources import files
@@ -12,8 +13,9 @@ from typing import Any, NamedTuple
 from logicprob.beliefs.diagrams import ZERO, log_sum
 from logicprob.errors import LogicprobError
 from logicprob.logic.clauses import Symbol, symbol
+from logicprob.logic.constraints import is_identity
 from logicprob.logic.grounding import Grounding
-from logicprob.logic.identity import values_by_term
+from logicprob.logic.identity import as_attribute, values_by_term
 from logicprob.logic.lemmas import claim
 from logicprob.syntax.complexity import shared_size
 from logicprob.syntax.script import read_text
@@ -30,6 +32,10 @@ class Prior:
     temper: float
     identity_bits: float
     entropy: float
+
+    @property
+    def log_identity(self) -> float:
+        return -self.identity_bits * log(2)
 
     def log_weight(self, complexity: int) -> float:
         return -complexity * log(2) / self.temper
@@ -77,12 +83,25 @@ class Forecast(NamedTuple):
         return self._replace(chances=tuple(pair for pair in self.chances if pair[0] == value))
 
 
+class Boost(NamedTuple):
+    """Log factors on the odds of some values, for one term or else for any term of a function.
+
+    If red were green, a mix of the two would be no surprise. That is no reason to think so: the odds that two
+    of the values are one thing are lowered by all the `surprise` that it could explain.
+    """
+
+    subject: Term | Symbol
+    factors: tuple[tuple[Term, float], ...]
+    surprise: float = 0.0
+
+
 class Leanings(NamedTuple):
-    """Where discovery moves the coins: log odds for predicates, forecasts, and a floor for some hypotheses."""
+    """Where discovery moves the coins: predicates' log odds, terms' values, and a floor for some hypotheses."""
 
     rates: tuple[tuple[Symbol, float], ...] = ()
     forecasts: tuple[Forecast, ...] = ()
     credits: tuple[tuple[Sentence, float], ...] = ()
+    boosts: tuple[Boost, ...] = ()
 
 
 def log_odds(grounding: Grounding, prior: Prior, leanings: Leanings) -> dict[Sentence, float]:
@@ -91,7 +110,7 @@ def log_odds(grounding: Grounding, prior: Prior, leanings: Leanings) -> dict[Sen
     Ψ = Σ weight · log P over the cases is greatest where P is the weights, normalised. A case weighs the
     product of its hypotheses' weights, so that maximum is each hypothesis adopted at odds of its weight.
     """
-    odds = dict.fromkeys(grounding.aliases, -prior.identity_bits * log(2))
+    odds = dict.fromkeys(grounding.aliases, prior.log_identity)
     for hypothesis in grounding.hypotheses:
         weight = prior.log_weight(shared_size(hypothesis))
         odds[hypothesis] = weight if claim(hypothesis) is hypothesis else -weight
@@ -104,7 +123,19 @@ def log_odds(grounding: Grounding, prior: Prior, leanings: Leanings) -> dict[Sen
         # Odds against "none of these", so that each value keeps its share however many are in view.
         none = log(max(1 - sum(map(exp, shares)), 1e-15))
         odds |= {atom: share - none for atom, share in zip(values, shares, strict=True)}
+    for atom, change in _boosted(grounding.atoms, leanings.boosts) if leanings.boosts else ():
+        odds[atom] = odds.get(atom, 0) + change
     return odds
+
+
+def _boosted(atoms: list[Sentence], boosts: tuple[Boost, ...]) -> Iterator[tuple[Sentence, float]]:
+    factors = {boost.subject: dict(boost.factors) for boost in boosts}
+    for atom in atoms:
+        if (attribute := as_attribute(atom)) is not None:
+            term, value = attribute
+            yield atom, factors.get(term, factors.get(symbol(term), {})).get(value, 0)
+        elif is_identity(atom):
+            yield atom, -sum(b.surprise for b in boosts if b.surprise and factors[b.subject].keys() >= set(atom.args))
 
 
 def log_share(value: int) -> float:

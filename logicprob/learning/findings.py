@@ -5,13 +5,13 @@ from math import log
 from typing import NamedTuple
 
 from logicprob.learning.learner import Learner
-from logicprob.learning.links import best_links
-from logicprob.learning.rules import anyone, closed, generalisation
+from logicprob.learning.links import best_links, own_links
+from logicprob.learning.rules import closed, generalisation, reading
 from logicprob.learning.tally import Context, Feature, Tally
 from logicprob.learning.urns import Urn
-from logicprob.logic.clauses import Symbol
+from logicprob.logic.clauses import Symbol, variables
 from logicprob.syntax.printer import decimal
-from logicprob.syntax.trees import Sentence, all_of
+from logicprob.syntax.trees import Sentence
 
 _FEW = 2  # observations, below which nothing is worth reporting
 
@@ -25,7 +25,7 @@ class Rate(NamedTuple):
 
     def subject(self) -> str:
         given = "" if self.given is None else f" given {self.given}"
-        return f"{self.sentence}{given} for each {', '.join(arg.name for arg in self.sentence.args)}"
+        return f"{self.sentence}{given} for each {', '.join(sorted(name.name for name in variables(self.sentence)))}"
 
     def __str__(self) -> str:
         return f"believe {decimal(self.probability)} {self.subject()}"
@@ -36,7 +36,9 @@ class Rate(NamedTuple):
 
 def _contexts(tally: Tally, predicate: Symbol) -> list[tuple[Context, float]]:
     """Everywhere, and then each link with its log posterior odds."""
-    links = best_links(tally, predicate, tally.neighbours(predicate))
+    own = [Feature(predicate, truth, backwards=True) for truth in (True, False) if predicate[1] == 2]
+    own += [column._replace(truth=True) for column in tally.columns]
+    links = best_links(tally, predicate, tally.neighbours(predicate)) + own_links(tally, predicate, own)
     return [((), 0.0), *((link.context, link.log_posterior) for link in links)]
 
 
@@ -47,7 +49,7 @@ def generalisations(learner: Learner) -> Iterator[Sentence]:
     for predicate in tally.predicates():
         for context, _ in _contexts(tally, predicate):
             true, false = tally.counts(predicate, context)
-            if true + false >= _FEW and not (true and false):
+            if true + false >= _FEW and not (true and false) and (not context or all(tally.counts(predicate))):
                 yield _positively(Feature(predicate, not false), context)
     for function in dict.fromkeys((name, len(args)) for name, args in learner.entries):
         table = learner.table(function)
@@ -74,6 +76,5 @@ def rates(learner: Learner) -> Iterator[Rate]:
         for context, log_odds in _contexts(tally, predicate):
             counts = tally.counts(predicate, context)
             if sum(counts) >= _FEW and (not context or log_odds > convincing):
-                row = anyone(predicate[1])
-                given = all_of(feature.literal(row) for feature in context) if context else None
-                yield Rate(Feature(predicate, True).atom(row), Urn().rate(*counts), given)
+                said, given = reading(Feature(predicate, True), context)
+                yield Rate(said, Urn().rate(*counts), given)

@@ -8,12 +8,13 @@ from logicprob.beliefs.evidence import Likelihood
 from logicprob.beliefs.lessons import Lesson
 from logicprob.beliefs.network import Network
 from logicprob.beliefs.prior import Forecast, Leanings, Prior
+from logicprob.learning.attributes import boosts
 from logicprob.learning.equations import Fact, Table
 from logicprob.learning.functions import Tables, credit, forecasts, functions_in, is_numeric, likely_values
-from logicprob.learning.links import Link, best_links
+from logicprob.learning.links import Link, best_links, own_links
 from logicprob.learning.rates import UNKNOWN_EACH, Rates, urn
 from logicprob.learning.rules import antecedents, simpler_reasons
-from logicprob.learning.tally import Feature, Tally, is_about_someone
+from logicprob.learning.tally import Feature, Tally, is_about_someone, places
 from logicprob.logic.clauses import Symbol, symbol, terms, unsigned
 from logicprob.logic.constraints import clause_leaves
 from logicprob.logic.groups import Scope
@@ -60,7 +61,7 @@ class Learner:
         atoms = sorted((a for a in question if is_about_someone(a) and a not in tally.truth), key=lambda a: a.digest)
         links = _links_for(tally, atoms)
         # Folded islands must differ wherever a context does.
-        contexts = [f.atom(a.args) for a in atoms for link in links[symbol(a)] for f in link.context]
+        contexts = [f.atom(a.args) for a in atoms for link in links[symbol(a)] for f in link.context if f.place is None]
         if contexts and scope.folds:
             scope = self.knowledge.groups.scope([*asked, *conditions, *contexts])
 
@@ -76,7 +77,9 @@ class Learner:
                 del links[predicate][_MAX_LINKS:]
 
         hypotheses = frozenset([*proposals, *(leaf for leaf in clause_leaves(forms) if leaf.op == "forall")])
-        symbols = dict.fromkeys(name for form in forms for name in vocabulary(form).symbols if name[1])
+        symbols = dict.fromkeys(
+            name for form in forms for name in vocabulary(form).symbols if name[1] and name[0] not in self.computed
+        )
         rates = tuple((name, _coin(tally, name, hypotheses)) for name in symbols)
         expected, credited = self.about_functions(forms, conditions, open_hypotheses)
         plain = {leaf.args[0] for leaf in question if as_entry(leaf)}
@@ -85,9 +88,11 @@ class Learner:
 
         def correction(network: Network, evidence: list[Likelihood], variables: list[int]) -> list[Likelihood]:
             observed = [variable for likelihood in evidence for variable in support(likelihood.diagram)]
-            return Rates(network, tally, scope.folds, atoms, links).likelihoods({*observed, *variables})
+            return Rates(network, tally, scope.folds, atoms, links, symbols).likelihoods({*observed, *variables})
 
-        leanings = Leanings(rates, tuple(expected.values()), credited)
+        leanings = Leanings(
+            rates, tuple(expected.values()), credited, boosts([*scope.forms("observe"), *conditions], self.prior)
+        )
         return Lesson(scope, proposals + values, leanings, correction if symbols else None)
 
     def about_functions(
@@ -126,9 +131,9 @@ def _links_for(tally: Tally, atoms: list[Sentence]) -> dict[Symbol, list[Link]]:
     earlier: dict[object, list[Feature]] = {}
     for atom in atoms:
         row = atom.args
-        usable.setdefault(symbol(atom), []).extend([*tally.features.get(row, ()), *earlier.get(row, ())])
+        usable.setdefault(symbol(atom), []).extend([*tally.features.get(row, ()), *earlier.get(row, ()), *places(atom)])
         for truth in (False, True):
             earlier.setdefault(row, []).append(Feature(symbol(atom), truth))
             if len(row) == 2:
                 earlier.setdefault(row[::-1], []).append(Feature(symbol(atom), truth, backwards=True))
-    return {predicate: best_links(tally, predicate, features) for predicate, features in usable.items()}
+    return {p: own_links(tally, p, features) + best_links(tally, p, features) for p, features in usable.items()}

@@ -16,6 +16,7 @@ from logicprob.logic.clauses import Symbol
 _LEAST_GAIN = log(1.5)  # a link that explains the data no better than this makes no odds
 _LEAST_POSTERIOR = log(0.05)
 _EXCEPTIONLESS = log(8)  # "always" is one clause however it is read, where "mostly" is one of many
+_APART = log(4)  # that a relation has rates of its own backwards and on the diagonal
 _FEW_ROWS = 4
 _KEPT = 3
 _log_chance = lru_cache(maxsize=1 << 16)(Urn().log_chance)
@@ -31,28 +32,48 @@ def _prior_odds(size: int, neighbours: int) -> float:
     return -log(2 * max(neighbours, 1) if size == 1 else max(neighbours * (neighbours - 1), 4))
 
 
+def own_links(tally: Tally, predicate: Symbol, usable: Iterable[Feature]) -> list[Link]:
+    """A relation's links with itself. That Ann is Bob's parent says little of Bob being Ann's, or of Ann her own."""
+    links = []
+    for feature in dict.fromkeys(usable):
+        if feature.predicate == predicate and (feature.backwards or feature.place is not None):
+            gain = _gain(tally.counts(predicate, (feature,)), tally.counts(predicate))
+            if feature.place is not None and not isinstance(feature.place[1], int):  # a column, such as Likes(x, pizza)
+                prior = _prior_odds(1, tally.column_count[predicate])
+                links += [Link((feature,), prior, prior + gain)] * _deserves_attention(prior, gain)
+            else:
+                # Read backwards, each pair is counted from both ends, so half of the gain is not real.
+                prior = _APART - max(gain, 0) / 2 * feature.backwards
+                links.append(Link((feature,), prior, prior + gain))
+    return sorted(links, key=lambda link: -link.log_posterior)[: 2 * _KEPT]
+
+
 def best_links(tally: Tally, predicate: Symbol, usable: Iterable[Feature]) -> list[Link]:
-    """The contexts of one or two usable features that best explain what was observed, the best first."""
+    """The contexts of one or two other predicates that best explain what was observed, the best first."""
     true, false = tally.observed(predicate)
-    trues, falses = true.bit_count(), false.bit_count()
-    if not trues or not falses or trues + falses < _FEW_ROWS:
+    everywhere = true.bit_count(), false.bit_count()
+    if not all(everywhere) or sum(everywhere) < _FEW_ROWS:
         return []
     neighbours = tally.neighbours(predicate)
-    count = len({feature.predicate for feature in neighbours})
     features = [(f, tally.known[f] & true, tally.known[f] & false) for f in set(usable).intersection(neighbours)]
     candidates: list[tuple[Context, int, int]] = [((feature,), t, f) for feature, t, f in features]
-    if trues + falses >= 2 * _FEW_ROWS:
-        plain = [item for item in features if not item[0].backwards]
-        candidates += [((a, b), t & u, f & g) for (a, t, f), (b, u, g) in combinations(plain, 2)]
-    unlinked, priors = _log_chance(trues, falses), {size: _prior_odds(size, count) for size in (1, 2)}
+    if sum(everywhere) >= 2 * _FEW_ROWS:
+        candidates += [((a, b), t & u, f & g) for (a, t, f), (b, u, g) in combinations(features, 2)]
+    priors = {size: _prior_odds(size, len({feature.predicate for feature in neighbours})) for size in (1, 2)}
     links = []
     for context, t, f in candidates:
-        t, f = t.bit_count(), f.bit_count()
-        gain = _log_chance(t, f) + _log_chance(trues - t, falses - f) - unlinked
-        if gain > _LEAST_GAIN:
-            # Read backwards, each pair is counted from both ends, so half of the gain is not real.
-            prior = priors[len(context)] - gain / 2 * context[0].backwards
-            prior += _EXCEPTIONLESS * (len(context) == 2 and not (t and f))
-            if prior + gain > _LEAST_POSTERIOR:
-                links.append(Link(tuple(sorted(context, key=str)), prior, prior + gain))
+        gain = _gain((t.bit_count(), f.bit_count()), everywhere)
+        prior = priors[len(context)] + _EXCEPTIONLESS * (len(context) == 2 and not (t and f))
+        if _deserves_attention(prior, gain):
+            links.append(Link(tuple(sorted(context, key=str)), prior, prior + gain))
     return sorted(links, key=lambda link: (-link.log_posterior, str(link.context)))[:_KEPT]
+
+
+def _gain(inside: tuple[int, int], everywhere: tuple[int, int]) -> float:
+    """The log Bayes factor for two rates over one."""
+    outside = everywhere[0] - inside[0], everywhere[1] - inside[1]
+    return _log_chance(*inside) + _log_chance(*outside) - _log_chance(*everywhere)
+
+
+def _deserves_attention(prior: float, gain: float) -> bool:
+    return gain > _LEAST_GAIN and prior + gain > _LEAST_POSTERIOR

@@ -6,7 +6,7 @@ hypothesis forces is no draw, which is how "all are" comes to beat "most are".
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import reduce
 from typing import NamedTuple
 
@@ -48,9 +48,10 @@ class Rates:
         folds: Iterable[Fold],
         asked: Sequence[Sentence],
         links: dict[Symbol, list[Link]],
+        predicates: Container[Symbol],
     ) -> None:
         """`asked` are the question's atoms. Of two, only the earlier can be the context of the other."""
-        self.network, self.tally, self.links = network, tally, links
+        self.network, self.tally, self.links, self.predicates = network, tally, links, predicates
         self.copies = {name: fold.copies + 1 for fold in folds for name in fold.constants}
         self.position = {atom: number for number, atom in enumerate(asked)}
         self.hypotheses = frozenset(network.names[variable] for variable in network.hypotheses)
@@ -63,7 +64,7 @@ class Rates:
         atoms = defaultdict(list)
         for block in self.network.ancestry(variables):
             for name in map(self.network.names.__getitem__, block.variables):
-                if is_about_someone(name) and not any(map(is_witness, terms(name))):
+                if is_about_someone(name) and symbol(name) in self.predicates and not any(map(is_witness, terms(name))):
                     atoms[symbol(name)].append(name)
         found = []
         try:
@@ -136,7 +137,11 @@ class Rates:
             return self.chance(urn(predicate, (), self.hypotheses), everywhere, [(draw, draw.free) for draw in draws])
         within, bench = self.elsewhere(predicate, atoms, context), self.bench
         inside = [(draw, self.within(draw.atom, context)) for draw in draws]
-        opposite = (context[0]._replace(truth=not context[0].truth),) if len(context) == 1 else None
+        opposite = (
+            (context[0]._replace(truth=not context[0].truth),)
+            if len(context) == 1 and context[0].place is None
+            else None
+        )
         return bench.times(
             self.chance(
                 urn(predicate, context, self.hypotheses), within, [(d, bench.times(d.free, w)) for d, w in inside]
@@ -152,7 +157,7 @@ class Rates:
         """The count of observed draws that are not in the network, where no rule can reach them."""
         true, false = self.tally.counts(predicate, context)
         for atom in filter(self.tally.is_observed, atoms):
-            if all(self.tally.truth.get(feature.atom(atom.args)) == feature.truth for feature in context):
+            if all(self.tally.has(atom.args, feature) for feature in context):
                 true -= self.weight(atom) * self.tally.truth[atom]
                 false -= self.weight(atom) * (not self.tally.truth[atom])
         return max(true, 0) + _FALSE * max(false, 0)
@@ -163,8 +168,8 @@ class Rates:
     def has(self, atom: Sentence, feature: Feature) -> Diagram:
         """An open feature can count only if it is decided before the atom."""
         parent, network = feature.atom(atom.args), self.network
-        if parent not in network.numbers:
-            return ONE if self.tally.truth.get(parent) == feature.truth else ZERO
+        if feature.place is not None or parent not in network.numbers:
+            return ONE if self.tally.has(atom.args, feature) else ZERO
         own, theirs = network.blocks[network.numbers[atom]], network.blocks[network.numbers[parent]]
         if own in network.ancestry(theirs.variables):
             return ZERO

@@ -24,12 +24,22 @@ def closed(body: Sentence) -> Sentence:
     return reduce(lambda inner, name: Sentence("forall", name, (inner,)), sorted(names, reverse=True), body)
 
 
+def reading(conclusion: Feature, context: Context) -> tuple[Sentence, Sentence | None]:
+    """The conclusion and its condition, if any, as they would be written of anyone."""
+    row = list(anyone(conclusion.predicate[1], (feature.predicate[0] for feature in (conclusion, *context))))
+    for feature in context:
+        if feature.backwards:
+            row.reverse()  # so that it reads R(x, y) -> R(y, x)
+        elif feature.place is not None:
+            place, other = feature.place
+            row[place] = row[other] if isinstance(other, int) else other
+    premises = [feature.literal(tuple(row)) for feature in context if feature.place is None]
+    return conclusion.literal(tuple(row)), all_of(premises) if premises else None
+
+
 def generalisation(conclusion: Feature, context: Context) -> Sentence:
-    row = anyone(conclusion.predicate[1], (feature.predicate[0] for feature in (conclusion, *context)))
-    if conclusion.predicate[1] == 2 and any(feature.backwards for feature in context):
-        row = row[::-1]  # so that it reads R(x, y) -> R(y, x)
-    premise = all_of(feature.literal(row) for feature in context)
-    return closed(Sentence("implies", None, (premise, conclusion.literal(row))) if context else conclusion.literal(row))
+    said, premise = reading(conclusion, context)
+    return closed(said if premise is None else Sentence("implies", None, (premise, said)))
 
 
 @remembered

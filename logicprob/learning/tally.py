@@ -1,6 +1,6 @@
 """Who is known to be what: plain facts as one set of bits for each predicate and truth value."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from copy import copy
 from typing import NamedTuple
@@ -12,11 +12,15 @@ Row = tuple[Term, ...]
 
 
 class Feature(NamedTuple):
-    """Something that is true or false of a row of arguments: a predicate, perhaps read backwards."""
+    """Something that is true or false of a row of arguments: a predicate, perhaps read backwards.
+
+    With a `place`, it is instead that the row has a certain name there, or the same name as in another place.
+    """
 
     predicate: Symbol
     truth: bool
     backwards: bool = False
+    place: tuple[int, Term | int] | None = None
 
     def atom(self, row: Row) -> Sentence:
         return Sentence("atom", self.predicate[0], row[::-1] if self.backwards else row)
@@ -32,6 +36,13 @@ def is_about_someone(leaf: Sentence) -> bool:
     return leaf.op == "atom" and bool(leaf.args) and isinstance(leaf.name, str)
 
 
+def places(atom: Sentence) -> list[Feature]:
+    """The columns that a relation's atom is in, and the diagonal if it is on it."""
+    row = atom.args if len(atom.args) > 1 else ()
+    found: list[tuple[int, Term | int]] = [*enumerate(row), *([(1, 0)] if len(row) == 2 and row[0] is row[1] else [])]
+    return [Feature(symbol(atom), True, place=place) for place in found]
+
+
 class Tally:
     def __init__(self) -> None:
         self.bits: dict[Row, int] = {}
@@ -39,6 +50,8 @@ class Tally:
         self.features: dict[Row, tuple[Feature, ...]] = {}
         self.known: defaultdict[Feature, int] = defaultdict(int)
         self.seen: defaultdict[Feature, int] = defaultdict(int)  # observed, and not merely assumed
+        self.columns: Counter[Feature] = Counter()  # observations of each truth value, by place
+        self.column_count: Counter[Symbol] = Counter()
 
     def add(self, literal: Sentence, observed: bool) -> None:
         atom = unsigned(literal)
@@ -51,9 +64,22 @@ class Tally:
             if len(atom.args) == 2 and atom.args[0] is not atom.args[1]:
                 self.mark(feature._replace(backwards=True), atom.args[::-1])
             if observed:
-                self.seen[feature] |= 1 << self.bits[atom.args]
-        if not observed:  # what was assumed is no evidence, whichever was said first
-            self.seen[feature] &= ~(1 << self.bits[atom.args])
+                self.count(atom, 1)
+        elif not observed and self.is_observed(atom):  # what is assumed is no evidence, whichever was said first
+            self.count(atom, -1)
+
+    def count(self, atom: Sentence, change: int) -> None:
+        self.seen[Feature(symbol(atom), self.truth[atom])] ^= 1 << self.bits[atom.args]
+        for column in places(atom):
+            self.column_count[column.predicate] += not any(self.counts(column.predicate, (column,)))
+            self.columns[column._replace(truth=self.truth[atom])] += change
+
+    def has(self, row: Row, feature: Feature) -> bool:
+        """Whether that is known."""
+        if feature.place is None:
+            return self.truth.get(feature.atom(row)) == feature.truth
+        place, other = feature.place
+        return row[place] is (row[other] if isinstance(other, int) else other)
 
     def mark(self, feature: Feature, row: Row) -> None:
         self.known[feature] |= 1 << self.bits.setdefault(row, len(self.bits))
@@ -79,6 +105,8 @@ class Tally:
         )
 
     def counts(self, predicate: Symbol, context: Context = ()) -> tuple[int, int]:
+        if context and context[0].place is not None:
+            return self.columns[context[0]], self.columns[context[0]._replace(truth=False)]
         true, false = self.observed(predicate)
         for feature in context:
             rows = self.known.get(feature, 0)
@@ -89,10 +117,10 @@ class Tally:
         return list(dict.fromkeys(feature.predicate for feature, rows in self.seen.items() if rows))
 
     def neighbours(self, predicate: Symbol) -> list[Feature]:
-        """The features known of some row in which the predicate was observed."""
+        """The other predicates' features that are known of some row in which the predicate was observed."""
         true, false = self.observed(predicate)
         return [
             feature
             for feature, rows in self.known.items()
-            if rows & (true | false) and (feature.predicate == predicate) == feature.backwards
+            if rows & (true | false) and feature.predicate != predicate and not feature.backwards
         ]

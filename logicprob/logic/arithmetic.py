@@ -19,14 +19,29 @@ def calculate(name: object, values: list[int], computed: Computed) -> int | None
         return None
     else:
         a, b = values
-        if name == "^" and a > 1 and b > MAX_DIGITS / log10(a):
+        if name == "^" and a > 1 and b > (MAX_DIGITS + 1) / log10(a):
             return None
         result = a + b if name == "+" else a * b if name == "*" else a**b if name == "^" else int(a < b)
     return result if result < NUMERAL_LIMIT else None
 
 
+def as_numerals(term: Term) -> tuple[int, ...] | None:
+    """The values of its arguments, if it has some and all are numerals."""
+    return tuple([arg.name for arg in term.args]) if term.args and all(a.op == "numeral" for a in term.args) else None
+
+
 def build(node: Node, args: list[Term], computed: Computed) -> Node:
     """The term, atom or equation `node` over other arguments."""
+    if (
+        computed
+        and node.op != "apply"
+        and (node.op == "equals" or (node.name == "<" and "<" in computed))
+        and len(args) == 2
+    ):
+        # What is too large to write down is larger than any numeral.
+        large = [arg.name in computed - {"<"} and len(arg.args) == 2 and as_numerals(arg) is not None for arg in args]
+        if any(large) and any(arg.op == "numeral" for arg in args):
+            return TRUE if node.op == "atom" and large[1] else FALSE
     if node.op == "equals":
         return equation(*args)
     if computed and all(arg.op == "numeral" for arg in args):

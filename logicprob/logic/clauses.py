@@ -3,8 +3,9 @@
 A *leaf* is a part of a form that propositional logic cannot open: an atom, an equation or a universal.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import count, product
 from math import prod
 
@@ -81,13 +82,20 @@ def clauses(form: Sentence) -> tuple[Clause, ...]:
     return tuple(tuple(clause) for clause in merged if not any(negate(member) in clause for member in clause))
 
 
+def variables_in_order(nodes: Iterable[Node]) -> tuple[Term, ...]:
+    return tuple(term for term in walk(nodes) if term.op == "variable")
+
+
 @dataclass(frozen=True, eq=False)
 class Rule:
     """A clause that holds for all values of its variables, as long as `source` is true."""
 
     source: Sentence
     clause: Clause
-    variables: tuple[Term, ...]
+
+    @cached_property
+    def variables(self) -> tuple[Term, ...]:
+        return variables_in_order(self.clause)
 
     def instance(self, values: tuple[Term, ...], computed: Computed) -> Clause:
         """One member for each of the rule's, some of which may have become true or false."""
@@ -98,10 +106,7 @@ class Rule:
 @remembered
 def rules(source: Sentence, computed: Computed) -> tuple[Rule, ...]:
     """What a universal, or its negation, says: quantifiers dropped, with a witness for each existential."""
-    return tuple(
-        Rule(source, clause, tuple(term for term in walk(clause) if term.op == "variable"))
-        for clause in clauses(_skolemise(source, computed))
-    )
+    return tuple(Rule(source, clause) for clause in clauses(_skolemise(source, computed)))
 
 
 def _skolemise(source: Sentence, computed: Computed) -> Sentence:
@@ -121,8 +126,8 @@ def _skolemise(source: Sentence, computed: Computed) -> Sentence:
         elif sign:
             result = visit(node.args[0], sign, (variable(f"x{next(numbers)}"), *bound))
         else:
-            used = walk(bound[index] for index in sorted(_free_indices(node)))
-            witness = apply((source.digest, next(numbers)), *[term for term in used if term.op == "variable"])
+            used = variables_in_order(bound[index] for index in sorted(_free_indices(node)))
+            witness = apply((source.digest, next(numbers)), *used)
             result = visit(node.args[0], sign, (witness, *bound))
         done[key] = result
         return result

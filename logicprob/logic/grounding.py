@@ -12,6 +12,7 @@ from logicprob.logic.groups import Scope
 from logicprob.logic.identity import alias_constraints, aliases, is_value, one_value_each
 from logicprob.logic.lemmas import Conflict, as_constraints, find_conflicts
 from logicprob.logic.rewriting import as_entry, as_laws
+from logicprob.logic.splitting import split
 from logicprob.syntax.canonical import negate
 from logicprob.syntax.trees import Sentence, Term
 
@@ -65,7 +66,9 @@ def ground(situation: Situation) -> Grounding:
     sources = [source for form in assumed for source in quantified_literals(form)]
     sources += [side for leaf in hypotheses for side in (leaf, negate(leaf))]
     in_force = [rule for source in dict.fromkeys(sources) for rule in rules(source, computed)]
-    attention = Attention(seeds, in_force, frozenset(assumed), folded, computed)
+    certain = frozenset(assumed)
+    in_force = [half for rule in in_force for half in (split(rule) if rule.source in certain else (rule,))]
+    attention = Attention(seeds, in_force, certain, folded, computed)
     atoms = list(attention.atoms | attention.passing)
     names = aliases(attention.atoms)
     passing = [atom for atom in attention.passing if atom not in attention.atoms and not is_value(atom)]

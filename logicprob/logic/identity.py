@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from math import prod
 
-from logicprob.logic.arithmetic import Computed, replace
+from logicprob.logic.arithmetic import Computed, as_numerals, replace
 from logicprob.logic.clauses import either, leaves, terms, unsigned
 from logicprob.logic.constraints import Constraint, is_identity
 from logicprob.syntax.canonical import FALSE, TRUE, conjoin, negate
@@ -16,6 +16,14 @@ _MAX_CASES = 1500  # combinations of values, for one atom
 def is_value(leaf: Sentence) -> bool:
     """Whether it says that a term is a certain numeral."""
     return leaf.op == "equals" and leaf.args[1].op == "numeral"
+
+
+def as_attribute(leaf: Sentence) -> tuple[Term, Term] | None:
+    """The two sides of an equation like `colour(rex) = black` or `age(rex) = 7`."""
+    if leaf.op != "equals" or leaf.depth != 2:
+        return None
+    value, term = sorted(leaf.args, key=lambda side: side.depth)
+    return (term, value) if not value.args and as_numerals(term) is None else None
 
 
 class Rewrites:
@@ -47,6 +55,8 @@ def agreement(equation: Sentence, before: Sentence, after: Sentence) -> list[Con
     transitive = before.op == "equals" and not set(before.args).isdisjoint(equation.args)
     # Two dice fall as they will, and only then is it settled whether they match.
     early = tuple(filter(is_value, involved)) if transitive else (equation,)
+    if not early and not all(map(is_identity, involved)):  # whether red is green does not wait on anyone's colour
+        early = tuple(filter(is_identity, involved))
     late = tuple(leaf for leaf in involved if leaf not in early)
     both_ways = [(~equation, ~before, after), (~equation, before, negate(after))]
     return [Constraint(tuple(m for m in c if m is not FALSE), early, late) for c in both_ways if TRUE not in c]

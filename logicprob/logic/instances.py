@@ -4,7 +4,7 @@ Picture every atom as false until some clause offers to make it true. A rule the
 where all its negative atoms are on offer, so only those instances are made.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from logicprob.logic.arithmetic import Computed
@@ -19,16 +19,19 @@ from logicprob.logic.clauses import (
     terms,
     unsigned,
     variables,
+    variables_in_order,
 )
-from logicprob.logic.constraints import clause_leaves
 from logicprob.logic.matching import Matcher, same
 from logicprob.syntax.canonical import TRUE, negate
 from logicprob.syntax.trees import Node, Sentence, Term, apply, numeral, walk
 
+Trigger = tuple[tuple[Node, ...], tuple[int, ...]]
+
 # Matches allowed to one rule at ranks 0, 1, 2 and 3.
 _BY_ATOMS = (50_000, 1500, 300, 30)
 _BY_TERMS = (1500, 300, 30, 10)
-_BY_ARITHMETIC = (30, 6, 0, 0)  # where closed terms are worked out, long chains of instances are needless
+_BY_ARITHMETIC = (40, 20, 10, 5)  # where closed terms are worked out, long chains of instances are needless
+_FOR_WITNESSES = (300, 60, 10, 0)
 _BLIND = (40, 0, 0, 0)
 MAX_INSTANCES = 100_000
 _SMALL_NUMERALS = 30  # are tried as values even if nobody mentions them
@@ -115,27 +118,38 @@ def _closed_terms(rule: Rule) -> list[Term]:
 
 
 @remembered
-def _triggers(
-    rule: Rule, guards: tuple[Node, ...], computed: Computed
-) -> Sequence[tuple[tuple[Node, ...], tuple[int, ...]]]:
-    """Sets of patterns that give every variable a value: the guards, then known terms, then anything."""
+def _triggers(rule: Rule, guards: tuple[Node, ...], computed: Computed) -> list[Trigger]:
+    """Sets of patterns that give every variable a value, each with its quotas."""
+    arithmetic = bool(computed) and all(
+        node.name in computed or node.name == "S" or is_witness(node)
+        for node in walk(rule.clause)
+        if node.op in ("atom", "apply")
+    )
+    found = _completed(rule, guards, computed, arithmetic)
+    # A guard such as `L(f(x), x)` waits for its term, which perhaps only this very rule would bring about.
+    plain = tuple(guard for guard in guards if not any(term.args and variables(term) for term in terms(guard)))
+    if plain != guards and not arithmetic:
+        witnessed = any(is_witness(term) for guard in guards for term in terms(guard))
+        found.append(((*plain, *rule.variables), _FOR_WITNESSES if witnessed else _BLIND))
+    return found
+
+
+def _completed(rule: Rule, guards: tuple[Node, ...], computed: Computed, arithmetic: bool) -> list[Trigger]:
+    """The guards, with known terms for the variables that they leave free, or failing that with anything."""
     unbound = [name for name in rule.variables if all(name not in variables(guard) for guard in guards)]
     functions = [
         term
         for term in walk(rule.clause, lambda node: not isinstance(node, Term) or is_witness(node))
         if term.op == "apply" and not is_witness(term) and variables(term)
     ]
-    functions = [leaf for leaf in clause_leaves(rule.clause) if leaf.name in computed] or functions
+    comparisons = sorted((m for m in rule.clause if unsigned(m).name in computed), key=lambda m: m.op != "not")
+    functions = list(map(unsigned, comparisons)) or functions
     useful = [term for term in functions if not variables(term).isdisjoint(unbound)]
-    arithmetic = bool(computed) and all(
-        node.name in computed or node.name == "S" or is_witness(node)
-        for node in walk(rule.clause)
-        if node.op in ("atom", "apply")
-    )
     by_terms = _BY_ARITHMETIC if arithmetic else _BY_TERMS
     if not useful:
         invents = functions or (unbound and any(is_witness(term) and term.args for term in walk(rule.clause)))
         return [((*guards, *unbound), by_terms if invents else _BY_ATOMS)]
-    covering = [(term,) for term in useful if variables(term).issuperset(unbound)] or [tuple(useful)]
-    blind = [((*guards, *unbound), _BLIND)] if len(unbound) == 1 or not arithmetic else []
-    return [((*guards, *cover, *unbound), by_terms) for cover in covering] + blind
+    enough = next((n for n in range(len(useful)) if set(variables_in_order(useful[:n])) >= set(unbound)), len(useful))
+    covering = [(term,) for term in useful if variables(term).issuperset(unbound)] or [tuple(useful[:enough])]
+    found: list[Trigger] = [((*guards, *cover, *unbound), by_terms) for cover in covering]
+    return found + ([((*guards, *unbound), _BLIND)] if len(unbound) == 1 or not arithmetic else [])

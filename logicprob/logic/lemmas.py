@@ -16,10 +16,11 @@ from logicprob.syntax.trees import Sentence
 
 Conflict = tuple[Sentence, ...]  # literals that cannot all be true
 
-_CALLS = 1500  # of the prover, for each of the three kinds of probe
+_CALLS = 1500  # of the prover, for each kind of probe
 _WORK = 15_000  # in the prover's units, likewise
 _PATIENCE = 0.05  # the share of a question's budget that one call gets
 _PAIRED = 24  # leaves; beyond this, pairs are not tried one by one
+_SEARCHED = 6  # open leaves; so few are tried in every combination
 _RETRIES = 100  # sets of hypotheses tried for one literal
 _FEW_HYPOTHESES, _PREMISES = 12, 3
 
@@ -61,6 +62,12 @@ def find_conflicts(
         for pair in combinations(literals, 2):
             if pair[0] is not negate(pair[1]):
                 probe.conflict(pair)
+    if atoms:
+        probe.renew_budget()
+        unseen = [leaf for leaf in hypotheses + atoms if leaf not in observed and negate(leaf) not in observed]
+        probe.conflict([*observed, *map(negate, unseen)])  # are the alternatives in view all that there are?
+        if len(unseen) <= _SEARCHED:
+            probe.search(observed, unseen)
     # Among many hypotheses, long conflicts tie them all into one knot, and seldom matter.
     longest = len(pool) if len(pool) <= _FEW_HYPOTHESES else _PREMISES
     return [conflict for conflict in probe.found if sum(map(pool.__contains__, conflict)) <= longest]
@@ -93,6 +100,12 @@ class _Probe:
         minimal = tuple(self.prover.shrink(core))
         self.found[minimal] = None
         return minimal
+
+    def search(self, chosen: tuple[Sentence, ...], rest: Sequence[Sentence]) -> None:
+        """Try every way for the remaining leaves to be."""
+        if self.conflict(chosen) is None and rest:
+            for literal in (negate(rest[0]), rest[0]):
+                self.search((*chosen, literal), rest[1:])
 
     def explain(self, target: Sentence, pool: list[Sentence], context: list[Sentence]) -> None:
         """Find the sets of claims that rule out `target`, by leaving out one member of each set found."""

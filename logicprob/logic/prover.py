@@ -15,7 +15,7 @@ from logicprob.syntax.trees import Sentence, Term
 
 MAX_CONFLICTS = 100_000  # for one call of the SAT solver
 MAX_EQUALITY_WORK = 100_000  # roughly, equations checked against one another, over one question
-MAX_ROUNDS = 6  # of making more instances from what a model takes to be equal, over one question
+MAX_ROUNDS = 12  # of making more instances from what a model takes to be equal, over one question
 
 
 class Prover:

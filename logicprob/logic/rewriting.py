@@ -6,7 +6,7 @@ A *cell* is a function applied to numerals: one place in that function's table.
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from logicprob.logic.arithmetic import Computed, calculate
+from logicprob.logic.arithmetic import Computed, as_numerals, calculate
 from logicprob.logic.clauses import is_witness, remembered, rules, terms, variables
 from logicprob.syntax.trees import Sentence, Term
 
@@ -18,9 +18,8 @@ _NOTHING: frozenset[object] = frozenset()
 
 
 def as_cell(term: Term) -> Cell | None:
-    if term.op == "apply" and term.args and all(arg.op == "numeral" for arg in term.args):
-        return term.name, tuple([arg.name for arg in term.args])
-    return None
+    values = as_numerals(term)
+    return None if values is None else (term.name, values)
 
 
 def as_entry(leaf: Sentence) -> tuple[Cell, int] | None:

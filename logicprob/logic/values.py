@@ -2,18 +2,23 @@
 
 from collections.abc import Sequence
 
+from logicprob.errors import LimitExceeded
 from logicprob.logic.arithmetic import rewrite
+from logicprob.logic.clauses import symbol
 from logicprob.logic.knowledge import Knowledge
-from logicprob.syntax.trees import Sentence, Term, apply, numeral, walk
+from logicprob.syntax.trees import MAX_DIGITS, Sentence, Term, apply, numeral, walk
 
 _MODELS = 100  # values are read off at most this many models
 
 
 def possible_values(knowledge: Knowledge, term: Term, suggested: Sequence[Term]) -> list[Term]:
-    """Numerals and constants: those suggested, and those that it equals in some model. Failing all, the digits."""
-    term = rewrite(term, {}, knowledge.theory.computed)
+    """Numerals and constants: those suggested, those that it equals in some model, and those mentioned with it."""
+    computed = knowledge.theory.computed
+    term = rewrite(term, {}, computed)
     if term.op == "numeral":
         return [term]
+    if all(part.op == "numeral" or (part.args and part.name in ("S", *computed)) for part in walk([term])):
+        raise LimitExceeded(f"the value has over {MAX_DIGITS:,} digits; ask how it compares with another, using prob")
     # A name of its own puts the term before the prover, and is equal to whatever the term is.
     label = apply(("asked",))
     naming = Sentence("equals", None, (label, term))
@@ -27,15 +32,17 @@ def possible_values(knowledge: Knowledge, term: Term, suggested: Sequence[Term])
             break
         found |= dict.fromkeys(names)
         excluded += [~Sentence("equals", None, (label, name)) for name in names]
-    for part in scope.parts:
-        sides = [leaf.args for leaf in _equations(part.form) if term in leaf.args]
-        found |= dict.fromkeys(side for pair in sides for side in pair if side is not term and _is_name(side))
-    return list(found) or [numeral(digit) for digit in range(10)]
+    # What the statements say that this term, or another of its function, might equal.
+    nodes = list(walk(part.form for part in scope.parts if part.statement.kind != "theory"))
+    for left, right in (sides for node in nodes if node.op == "equals" for sides in (node.args, node.args[::-1])):
+        alike = left is term or (left.op == "apply" and symbol(left) == symbol(term) and not suggested)
+        if alike and _is_name(right):
+            found[right] = None
+    numerals = [node.name for node in (*nodes, *term.args) if node.op == "numeral"]
+    if not found and numerals:
+        return list(map(numeral, sorted({*range(10), *numerals[:10], *(value + 1 for value in numerals[:10])})))
+    return list(found)[:_MODELS]
 
 
 def _is_name(term: Term) -> bool:
     return term.op == "numeral" or (term.op == "apply" and not term.args and isinstance(term.name, str))
-
-
-def _equations(form: Sentence) -> list[Sentence]:
-    return [node for node in walk([form]) if node.op == "equals"]

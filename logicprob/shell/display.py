@@ -18,7 +18,10 @@ def number(probability: float) -> str:
 def as_text(reply: Reply) -> str:
     if isinstance(reply.value, dict):
         values = ((numeral(value) if isinstance(value, int) else apply(value), p) for value, p in reply.value.items())
-        return "\n".join(f"P({reply.sentence} = {value}) = {number(chance)}" for value, chance in values)
+        return (
+            "\n".join(f"P({reply.sentence} = {value}) = {number(chance)}" for value, chance in values)
+            or f"nothing suggests a value for {reply.sentence}"
+        )
     if reply.command == "rates":
         return f"believe {decimal(reply.value)} {reply.sentence}"
     text = f"P({reply.sentence}) = {number(reply.value)}" + f"  [{reply.method}]" * bool(reply.method)

@@ -107,6 +107,15 @@ _TERMINALS = {
 }
 
 
+_HABITS = {
+    "&&": "write a single &",
+    "||": "write a single |",
+    "==": "write a single =",
+    "∈": "write membership as a predicate, such as Person(x)",
+    "given": 'a condition goes with a question only: `prob A given B`, or in Python prob("A", given="B")',
+}
+
+
 def _describe(accepts: set[str]) -> str:
     if "NUMERAL" in accepts:  # a name or a bracket would only be the start of the sentence or term
         accepts = accepts - {"NAME", "_OPEN"}
@@ -115,10 +124,12 @@ def _describe(accepts: set[str]) -> str:
 
 
 def _hint(text: str, offset: int, found: str) -> str:
+    if habit := _HABITS.get(text[max(0, offset - 1) : offset + 1]) or _HABITS.get(found):
+        return f"; {habit}"
     if found in RESERVED:
         return f"; to use this reserved word as a name, put it in double quotes: {quote(found)}"
     for word in re.finditer(r"\w[^\s(),&|~=<>]*", text):
-        if word.start() < offset < word.end():
+        if word.start() < offset < word.end() and text[word.start() : offset] not in RESERVED:
             return f"; if this is one name, put it in double quotes: {quote(word[0])}"
     previous = re.search(r"(\w+)\s*$", text[max(0, offset - 20) : offset])
     if previous and previous[1] in RESERVED and found in ("(", ")", ","):

@@ -123,6 +123,11 @@ class _Resolver:
             return Sentence(token.type.lower(), None, tuple(parts))
         if kind == "quantified":
             name = self.name(args[0].token)
+            if self.scope and args[0].token in ("in", "IN"):
+                self.fail(
+                    args[0].token,
+                    "a quantifier has no range; write `forall x. Person(x) -> …` or `exists x. Person(x) & …`",
+                )
             self.bound.add(name)
             self.scope[name] += 1
             body = yield self.sentence(args[1])

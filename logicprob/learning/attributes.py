@@ -1,0 +1,34 @@
+"""Functions of named individuals, such as `colour(rex) = black`: a value that has come up is likelier to again."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from math import log
+
+from logicprob.beliefs.diagrams import log_sum
+from logicprob.beliefs.prior import Boost, Prior, log_share
+from logicprob.logic.clauses import Symbol, symbol
+from logicprob.logic.identity import as_attribute
+from logicprob.syntax.trees import Sentence, Term
+
+
+def boosts(observed: Iterable[Sentence], prior: Prior) -> tuple[Boost, ...]:
+    """For each function, and for each observed term as things stood before it. The prior counts as one sighting."""
+
+    def log_prior(value: Term) -> float:
+        return log_share(value.name) if value.op == "numeral" else prior.log_identity
+
+    def factors(counts: Counter[Term]) -> tuple[tuple[Term, float], ...]:
+        return tuple((value, log_sum(0, log(count) - log_prior(value))) for value, count in counts.items())
+
+    seen: defaultdict[Symbol, Counter[Term]] = defaultdict(Counter)
+    surprise: defaultdict[Symbol, float] = defaultdict(float)
+    past = []
+    for term, value in filter(None, map(as_attribute, observed)):
+        counts = seen[symbol(term)]
+        past.append(Boost(term, factors(counts)))
+        if counts:
+            surprise[symbol(term)] += log(counts.total() + 1) - (
+                log(counts[value]) if value in counts else log_prior(value)
+            )
+        counts[value] += 1
+    return (*past, *(Boost(function, factors(counts), surprise[function]) for function, counts in seen.items()))

@@ -49,8 +49,9 @@ def test_rules_about_owners_do_not_make_owning_rare():
 
 
 def test_order_and_solving_in_arithmetic():
-    reasoner = knowing(observed=["a < b", "b < c", "n + 3 = 10"], theory="arithmetic")
-    assert [reasoner.prob(s) for s in ("a < c", "c < a", "a < a", "n = 7", "2 ^ 20000 > 5")] == [1, 0, 0, 1, 1]
+    reasoner = knowing(observed=["a < b", "b < c"], theory="arithmetic")
+    assert [reasoner.prob(s) for s in ("a < c", "c < a", "a < a", "2 ^ 20000 > 5")] == [1, 0, 0, 1]
+    assert knowing("n + 3 = 10", theory="arithmetic").prob("n = 7") == 1
     with pytest.raises(lp.LimitExceeded, match="digits"):
         reasoner.predict("9 ^ 9 ^ 9")
 

@@ -49,7 +49,12 @@ class Answerer:
     ) -> tuple[T, str]:
         lesson = Lesson(scope) if self.teacher is None else self.teacher.lesson(scope, forms, conditions)
         observed = tuple(dict.fromkeys([*lesson.scope.forms("observe"), *conditions]))
-        setting = situation(lesson.scope, [*forms, *lesson.proposals], observed, self.knowledge.theory.computed)
+        setting = situation(
+            self.knowledge.unrefuted(lesson.scope),
+            [*forms, *lesson.proposals],
+            observed,
+            self.knowledge.theory.computed,
+        )
         key = setting, lesson.leanings
         if key not in self.models:
             self.models[key] = Model(*key, self.method)

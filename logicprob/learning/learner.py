@@ -80,7 +80,7 @@ class Learner:
         symbols = dict.fromkeys(
             name for form in forms for name in vocabulary(form).symbols if name[1] and name[0] not in self.computed
         )
-        rates = tuple((name, _coin(tally, name, hypotheses)) for name in symbols)
+        rates = tuple((name, _coin(tally, name, hypotheses)) for name in sorted(symbols, key=str))
         expected, credited = self.about_functions(forms, conditions, open_hypotheses)
         plain = {leaf.args[0] for leaf in question if as_entry(leaf)}
         nested = [t for leaf in question for t in terms(leaf) if t in expected and t not in plain]
@@ -91,7 +91,10 @@ class Learner:
             return Rates(network, tally, scope.folds, atoms, links, symbols).likelihoods({*observed, *variables})
 
         leanings = Leanings(
-            rates, tuple(expected.values()), credited, boosts([*scope.forms("observe"), *conditions], self.prior)
+            rates,
+            tuple(expected[term] for term in sorted(expected, key=lambda term: term.digest)),
+            credited,
+            boosts([*scope.forms("observe"), *conditions], self.prior),
         )
         return Lesson(scope, proposals + values, leanings, correction if symbols else None)
 

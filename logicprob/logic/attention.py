@@ -9,7 +9,7 @@ from itertools import product
 
 from logicprob.logic.arithmetic import Computed, replace
 from logicprob.logic.clauses import Rule, is_witness, remembered, terms, unsigned, variables
-from logicprob.logic.constraints import Constraint, clause_leaves, is_identity, late_patterns
+from logicprob.logic.constraints import Constraint, always_satisfiable, clause_leaves, is_identity, late_patterns
 from logicprob.logic.identity import Rewrites, agreement, by_cases, values_by_term
 from logicprob.logic.matching import Matcher
 from logicprob.syntax.canonical import FALSE, TRUE, negate
@@ -44,8 +44,9 @@ class Attention:
         self.made: set[tuple[Rule, tuple[Term, ...]]] = set()
         self.islands = {name: constants for constants in folded for name in constants}
         self.matcher: Matcher[tuple[Rule, Node | None]] = Matcher(len(_MATCHES) - 1)
+        yielding = always_satisfiable(tuple(rules))
         for rule in rules:
-            for patterns in _triggers(rule, computed):
+            for patterns in _triggers(rule, rule in yielding, computed):
                 self.matcher.watch(patterns, (rule, patterns[0] if len(patterns) == 1 else None), _MATCHES)
         self.shared = {term for rule in rules for member in rule.clause for term in terms(member)}
         self.notice(seeds, 0)
@@ -133,8 +134,11 @@ def _lists_everyone(rule: Rule) -> bool:
 
 
 @remembered
-def _triggers(rule: Rule, computed: Computed) -> list[tuple[Node, ...]]:
-    """Each leaf alone, and then all the named ones together if none has every variable."""
+def _triggers(rule: Rule, yields: bool, computed: Computed) -> list[tuple[Node, ...]]:
+    """Each leaf alone, and then all the named ones together if none has every variable.
+
+    A rule that always `yields` in its late leaves says nothing about its early ones, so they do not call it up.
+    """
     every = [leaf for leaf in clause_leaves(rule.clause) if variables(leaf) or not rule.variables]
     if any(is_witness(term) and not term.args for leaf in every for term in terms(leaf)):
         return []  # a lone witness is nobody in view
@@ -147,7 +151,10 @@ def _triggers(rule: Rule, computed: Computed) -> list[tuple[Node, ...]]:
         term for leaf in every for term in terms(leaf) if term.args and len(variables(term)) == len(rule.variables)
     ]
     calculates = any(term.name in computed for leaf in every for term in terms(leaf))
-    return [(node,) for node in (*every, *parts * calculates)] + [named] * joined
+    return [
+        (node,)
+        for node in (*(leaf for leaf in every if not yields or leaf in late_patterns(rule)), *parts * calculates)
+    ] + [named] * joined
 
 
 def is_shallow(rule: Rule) -> bool:

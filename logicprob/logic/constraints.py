@@ -4,10 +4,11 @@
 `Dog(rex)` is decided *early*, freely, and `Barks(rex)` *late*, to fit.
 """
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from logicprob.logic.clauses import Clause, Rule, leaves, remembered, signed_leaves, variables
+from logicprob.logic.clauses import Clause, Rule, Symbol, leaves, remembered, signed_leaves, symbol, unsigned, variables
 from logicprob.syntax.trees import Sentence
 
 
@@ -54,3 +55,24 @@ def late_patterns(rule: Rule) -> tuple[Sentence, ...]:
     plain = [leaf for leaf in every if not is_identity(leaf)] or list(every)
     widest = [leaf for leaf in plain if not any(variables(leaf) < variables(other) for other in plain)]
     return _consequents(rule.clause, widest)
+
+
+@remembered
+def always_satisfiable(rules: tuple[Rule, ...]) -> frozenset[Rule]:
+    """Rules with a late literal that nothing can oppose, except other rules of this kind, which give way in turn."""
+    signs = {rule: {(symbol(leaf), sign) for m in rule.clause for leaf, sign in signed_leaves(m)} for rule in rules}
+    opposed = Counter(sign for own in signs.values() for sign in own)
+    offers: defaultdict[tuple[Symbol, bool], list[Rule]] = defaultdict(list)  # by the sign that would oppose them
+    for rule in rules:
+        for member in rule.clause:
+            if (leaf := unsigned(member)).op == "atom" and leaf in late_patterns(rule) and variables(leaf):
+                offers[symbol(leaf), leaf is not member].append(rule)
+    free = [sign for sign in offers if not opposed[sign]]
+    found = set()
+    for sign in free:
+        for rule in offers[sign]:
+            if rule not in found:
+                found.add(rule)
+                opposed.subtract(signs[rule])
+                free += [other for other in signs[rule] if not opposed[other]]
+    return frozenset(found)

@@ -1,6 +1,7 @@
 """The list of statements, and what can be proved from it."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NoReturn
 
 from logicprob.errors import Contradiction, LimitExceeded, LogicprobError, ParseError
@@ -16,6 +17,7 @@ from logicprob.syntax.printer import excerpt
 from logicprob.syntax.trees import Sentence, walk
 
 MAX_DEPTH = 10_000  # of a canonical form
+_FEW_HYPOTHESES = 12
 _VERBS = {"theory": "axiom", "assume": "assumed", "observe": "observed"}
 
 
@@ -60,6 +62,17 @@ class Knowledge:
 
     def prover(self, scope: Scope, facts: Sequence[Sentence], askable: Sequence[Sentence]) -> Prover:
         return Prover([*facts, *(part.form for part in scope.facts())], askable, self.theory.computed)
+
+    def unrefuted(self, scope: Scope) -> Scope:
+        """Where many universals are considered, those already refuted would only get in the way of the rest."""
+        universals = [form for form in scope.forms("consider") if form.op == "forall"]
+        if len(universals) <= _FEW_HYPOTHESES or not scope.forms("observe"):
+            return scope
+        prover = self.prover(scope, [], universals)
+        if prover.refute(universals) is None:
+            return scope
+        refuted = {form for form in universals if prover.refute([form]) is not None}
+        return replace(scope, parts=[part for part in scope.parts if part.form not in refuted])
 
     def check(self, new: list[Statement]) -> None:
         """Raise `Contradiction` if these can be refuted."""

@@ -47,7 +47,10 @@ def find_conflicts(
 ) -> list[Conflict]:
     """Minimal conflicts among the hypotheses and atoms. `observed` are literals over those."""
     literals = [literal for leaf in hypotheses + atoms for literal in (negate(leaf), leaf)]
-    probe = _Probe(Prover(assumed, literals, computed, _PATIENCE), literals)
+    if not hypotheses:  # how likely the observations were matters only for weighing hypotheses
+        seen = set(map(unsigned, observed))
+        literals = [literal for literal in literals if unsigned(literal) not in seen]
+    probe = _Probe(Prover(assumed, [*literals, *observed], computed, _PATIENCE), literals)
     pool = [claim(leaf) for leaf in hypotheses if negate(claim(leaf)) not in observed]
     context = [literal for literal in observed if literal not in pool]
     for literal in literals:

@@ -9,6 +9,7 @@ from generators import GROUND, quantified_story, tell
 import logicprob as lp
 from logicprob.beliefs import update
 from logicprob.solvers import newton, reference
+from logicprob.solvers.linalg import sandwich, symmetric
 
 
 def random_update(seed, kind, size=8):
@@ -43,6 +44,23 @@ def test_conjugate_gradients_agree_with_direct_steps(monkeypatch):
     direct = newton.solve(problem)
     monkeypatch.setattr(newton, "_ALWAYS_DIRECT", 0)
     monkeypatch.setattr(newton, "_NEVER_DIRECT", 200)
+    assert np.abs(newton.solve(problem) - direct).max() < 1e-5
+
+
+def test_sparse_products_agree_with_dense_ones():
+    rng = np.random.default_rng(0)
+    outer = np.cov(rng.random((60, 200)))
+    entries = np.nonzero(np.triu(rng.random((60, 60)) < 0.03) | np.eye(60, dtype=bool))
+    values = rng.random(len(entries[0]))
+    expected = (outer @ symmetric(60, entries, values) @ outer)[entries]
+    assert np.allclose(sandwich(outer, entries, values), expected, rtol=1e-12, atol=0)
+
+
+def test_a_stiff_problem_is_reached_in_stages(monkeypatch):
+    problem = random_update(1, "nearly infeasible", size=12)
+    direct = newton.solve(problem)
+    monkeypatch.setattr(newton, "_DIRECT_STEPS", 1)
+    monkeypatch.setattr(newton, "_EXCHANGES", 1)
     assert np.abs(newton.solve(problem) - direct).max() < 1e-5
 
 

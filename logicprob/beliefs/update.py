@@ -126,7 +126,8 @@ def from_correlations(marginals: Array, matrix: Array, forbidden: Mask) -> Array
     for a in (0, 1):
         for b in (0, 1):
             joint[a::2, b::2] += covariance if a == b else -covariance
-    joint = np.maximum(joint, TINY) * possible
+    np.maximum(joint, TINY, out=joint)
+    joint *= possible
     np.fill_diagonal(joint, flat)
     return joint
 

@@ -6,12 +6,16 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 from scipy.linalg import lapack
 from threadpoolctl import ThreadpoolController
 
 from logicprob.solvers.problem import Array
 
 Entries = tuple[NDArray[np.intp], ...]
+
+_SPARSE = 25  # with fewer than one entry in this many, dense products are a waste
+_CHUNK = 32  # rows gathered at once, to stay in the processor's cache
 
 
 def cholesky(matrix: Array) -> Array | None:
@@ -57,6 +61,18 @@ def symmetric(size: int, entries: Entries, values: Array) -> Array:
     matrix[entries] = values
     matrix[entries[::-1]] += values
     return matrix
+
+
+def sandwich(outer: Array, entries: Entries, values: Array) -> Array:
+    """The same entries of outer · D · outer, where D is the symmetric matrix with these values."""
+    size, (rows, columns) = len(outer), entries
+    if len(values) > size**2 // _SPARSE:
+        product: Array = (outer @ symmetric(size, entries, values) @ outer)[entries]
+        return product
+    half = sparse.csr_array((np.tile(values, 2), (np.append(rows, columns), np.append(columns, rows))), outer.shape)
+    inner = np.ascontiguousarray((half @ outer).T)
+    chunks = (slice(start, start + _CHUNK) for start in range(0, len(values), _CHUNK))
+    return np.concatenate([np.vecdot(outer[rows[chunk]], inner[columns[chunk]]) for chunk in chunks])
 
 
 @cache

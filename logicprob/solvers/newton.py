@@ -19,6 +19,7 @@ from logicprob.solvers.linalg import (
     logdet,
     logdet_hessian,
     one_thread,
+    sandwich,
     solve_definite,
     symmetric,
 )
@@ -127,6 +128,8 @@ def _newton_step(matrix: Array, precision: Array, face: _Face, gradient: Array, 
         step = pinned + system.solve(-gradient - system.times(pinned), ~(low | high))
         slope = gradient + system.times(step)
     inside: Array = np.clip(step, least, most)
+    if not (low.any() or high.any()):
+        return inside
     good = system.model(gradient, inside) < min(0, system.model(gradient, step) / 2)
     return inside if good else _cautious_step(system, gradient, least, most)
 
@@ -155,7 +158,7 @@ class _System:
         self.dense = logdet_hessian(matrix, entries) if self.count <= _ALWAYS_DIRECT else None
 
     def times(self, step: Array) -> Array:
-        return _sandwich(self.matrix, self.entries, step) if self.dense is None else self.dense @ step
+        return sandwich(self.matrix, self.entries, step) if self.dense is None else self.dense @ step
 
     def model(self, gradient: Array, step: Array) -> float:
         return float(step @ (gradient + self.times(step) / 2))
@@ -176,16 +179,11 @@ class _System:
         """Conjugate gradients. D ↦ KDK would invert the Hessian if every entry were active."""
         shape, size = (len(target), len(target)), len(self.matrix)
         share = np.where(entries[0] == entries[1], 0.5, 1)
-        hessian = LinearOperator(shape, lambda d: _sandwich(self.matrix, entries, d), dtype=float)
-        guess = LinearOperator(shape, lambda d: share * _sandwich(self.precision, entries, share * d), dtype=float)
+        hessian = LinearOperator(shape, lambda d: sandwich(self.matrix, entries, d), dtype=float)
+        guess = LinearOperator(shape, lambda d: share * sandwich(self.precision, entries, share * d), dtype=float)
         # Stop at about the cost of solving directly.
         patience = 20 + min(self.count, _NEVER_DIRECT) ** 3 // (12 * size**3)
         return cg(hessian, target, rtol=self.accuracy, maxiter=min(patience, 1000), M=guess)  # type: ignore[no-any-return]
-
-
-def _sandwich(outer: Array, entries: Entries, values: Array) -> Array:
-    product: Array = (outer @ symmetric(len(outer), entries, values) @ outer)[entries]
-    return product
 
 
 def _line_search(

@@ -29,6 +29,7 @@ Level = Literal["auto", "exact", 1]
 
 AUTO_BUDGET = 100_000  # counting steps before "auto" turns to level 1
 EXACT_BUDGET = 2_000_000
+_FEW_IN_MIND = 16
 _KEPT_BYTES = 150_000_000  # of matrices, for one prior
 
 
@@ -75,7 +76,9 @@ class Model:
             return read(posterior, variables), posterior.label
 
         if self.method.level != 1:
-            budget = AUTO_BUDGET if self.method.level == "auto" else EXACT_BUDGET
+            # Level 1 is for many hypotheses. With few, it has little to add, so counting gets longer to try.
+            patience = 1 if len(self.network.in_mind) > _FEW_IN_MIND else 6
+            budget = patience * AUTO_BUDGET if self.method.level == "auto" else EXACT_BUDGET
             try:
                 return attempt(self.exact_network, lambda network, evidence: Worlds(network, evidence, budget))
             except TooLarge:

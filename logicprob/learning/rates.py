@@ -6,7 +6,7 @@ hypothesis forces is no draw, which is how "all are" comes to beat "most are".
 """
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
 from functools import reduce
 from typing import NamedTuple
 
@@ -18,11 +18,13 @@ from logicprob.learning.rules import generalisation_form
 from logicprob.learning.tally import Context, Feature, Tally, is_about_someone
 from logicprob.learning.urns import Urn
 from logicprob.logic.clauses import Symbol, is_witness, symbol, terms
+from logicprob.logic.constraints import clause_leaves
 from logicprob.logic.islands import Fold
 from logicprob.syntax.trees import Sentence
 
 _BUDGET = 40_000  # steps for all predicates together; those left over keep their fixed coins
 UNKNOWN_EACH, _UNKNOWN_ALL = 12, 40  # draws whose outcome is open, for one predicate and for all
+_DOUBTS = 3  # open atoms on which it may turn whether an atom is a draw at all
 _FALSE = 2**24  # a count diagram's value is trues + falses × this
 
 
@@ -58,9 +60,11 @@ class Rates:
         self.known = {network.numbers[a]: tally.truth[a] for a in network.names if a in tally.truth}
         self.bench = Workbench(_BUDGET)
         self.unknown = 0
+        self.mentioned: set[Sentence] = set()
 
-    def likelihoods(self, variables: Iterable[int]) -> list[Likelihood]:
-        """For the atoms that these variables depend on."""
+    def likelihoods(self, variables: Collection[int]) -> list[Likelihood]:
+        """For the atoms that these variables depend on. Of those not known, only the ones they mention count."""
+        self.mentioned = set(clause_leaves(self.network.names[variable] for variable in variables))
         atoms = defaultdict(list)
         for block in self.network.ancestry(variables):
             for name in map(self.network.names.__getitem__, block.variables):
@@ -101,7 +105,12 @@ class Rates:
             draw = _Draw(atom, self.freedom(atom), self.weight(atom))
             doubts = support(draw.free) - self.network.hypotheses
             # Copies of an island need not turn out alike, so an open draw cannot stand for them.
-            followed = draw.copies == 1 and unknown < UNKNOWN_EACH and self.unknown < _UNKNOWN_ALL
+            followed = (
+                (atom in self.mentioned and len(doubts) <= _DOUBTS)
+                and draw.copies == 1
+                and unknown < UNKNOWN_EACH
+                and self.unknown < _UNKNOWN_ALL
+            )
             if atom in self.tally.truth and not (doubts and followed):
                 found.append(draw._replace(free=self.bench.exists(draw.free, doubts)))
             elif followed and draw.free != ZERO:
@@ -117,6 +126,10 @@ class Rates:
         parents = {parent: self.known[parent] for parent in block.parents if parent in self.known}
         near = [c for c in block.constraints if block.parents or variable in support(c)]
         constraint = bench.restrict(bench.product(near), parents)
+        if atom not in self.tally.truth:
+            # Atoms that a constraint ties together are not so many draws. Seen ones count, or a hypothesis that
+            # tied them would escape the cost of learning their rate.
+            return bench.complement(bench.exists(bench.complement(constraint), block.variables))
         either_way = (bench.restrict(constraint, {variable: truth}) for truth in (False, True))
         return bench.product(bench.exists(side, block.variables) for side in either_way)
 

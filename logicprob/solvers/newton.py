@@ -5,6 +5,7 @@ its upper bound, negative on its lower, and zero elsewhere, so each step needs o
 """
 
 from dataclasses import dataclass, replace
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,11 +28,11 @@ from logicprob.solvers.problem import Array, Problem
 
 TOLERANCE = 1e-7  # on the entries of X
 MAX_STEPS = 200
-_DIRECT_STEPS = 30
+_DIRECT_STEPS = 25
 _STAGES, _GROWTH = 6, 4.0
 _ALWAYS_DIRECT = 200  # active entries; beyond this, conjugate gradients are tried first
 _NEVER_DIRECT = 4000
-_EXCHANGES = 8
+_EXCHANGES, _CAUTIOUS_TRIES = 8, 3
 
 
 def solve(problem: Problem) -> Array:
@@ -137,16 +138,19 @@ def _newton_step(matrix: Array, precision: Array, face: _Face, gradient: Array, 
 def _cautious_step(system: "_System", gradient: Array, least: Array, most: Array) -> Array:
     """For when the exchange goes in circles: never leave the face, never free an entry, and always descend."""
     step, free, value = np.zeros(len(gradient)), np.ones(len(gradient), dtype=bool), 0.0
-    while True:
+    for tries in count():
+        if tries > _CAUTIOUS_TRIES and value < 0:
+            break
         move = system.solve(-gradient - system.times(step), free)
         room = np.divide(np.where(move < 0, least, most) - step, move, out=np.full(len(move), np.inf), where=move != 0)
         if (first := room.min()) >= 1:
             return step + move
-        for length in [*(length for length in (1, 1 / 4, 1 / 16, 1 / 64) if length > first), first]:
+        for length in [*(length for length in 0.5 ** np.arange(14) if length > first), first]:
             trial = np.clip(step + length * move, least, most)
             if system.model(gradient, trial) < value:
                 break
         step, free, value = trial, free & (room > length), system.model(gradient, trial)
+    return step
 
 
 class _System:

@@ -77,5 +77,7 @@ def test_deep_sentences_get_an_answer_or_a_limit():
     assert lp.Reasoner().prob(alternating(1200)) == pytest.approx(1 / 3)
     with pytest.raises(lp.LimitExceeded, match="nest"):
         lp.Reasoner().prob(alternating(6000))
+    with pytest.raises(lp.LimitExceeded, match="quantifiers"):
+        lp.Reasoner().prob("".join(f"exists v{i}. P(v{i}) & " for i in range(60)) + "A")
     with pytest.raises(lp.LimitExceeded, match="digits"):
         lp.parse("P(" + "9" * 5000 + ")")

@@ -14,7 +14,7 @@ from typing import TypeVar
 from logicprob.beliefs.diagrams import ONE, ZERO, Diagram, TooLarge, Workbench, coin, support
 from logicprob.beliefs.prior import Leanings, Prior, log_odds
 from logicprob.beliefs.stages import neighbourly, stages
-from logicprob.logic.clauses import either, leaves, unsigned
+from logicprob.logic.clauses import either, remembered, unsigned
 from logicprob.logic.constraints import clause_leaves
 from logicprob.logic.grounding import Situation, ground
 from logicprob.syntax.trees import Sentence
@@ -139,7 +139,7 @@ class Network:
     def event(self, form: Sentence) -> Diagram:
         """A small diagram for any form, at the price of new variables if it is wide."""
         positive = unsigned(form)
-        wide = positive not in self.numbers and len(leaves(positive)) > _NARROW
+        wide = positive not in self.numbers and _few_leaves(positive) is None
         parts = [(self.define(unsigned(member)), member.op != "not") for member in positive.args] if wide else []
         self.bench.budget = float("inf")  # what follows is narrow or a single path
         if positive in self.numbers:
@@ -170,6 +170,18 @@ class Network:
                     seen.add(self.blocks[parent])
                     found.append(self.blocks[parent])
         return found
+
+
+@remembered
+def _few_leaves(form: Sentence) -> frozenset[Sentence] | None:
+    """Its leaves, or None if it is wide. Listing them all at each level of a deep form would be quadratic."""
+    if form.op not in ("not", "conjunction"):
+        return frozenset([form])
+    found = frozenset[Sentence]()
+    for member in form.args:
+        if (more := _few_leaves(member)) is None or len(found := found | more) > _NARROW:
+            return None
+    return found
 
 
 def within_budget(

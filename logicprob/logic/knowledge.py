@@ -14,9 +14,10 @@ from logicprob.logic.theories import Theory
 from logicprob.syntax.canonical import conjoin
 from logicprob.syntax.parser import both_roles
 from logicprob.syntax.printer import excerpt
-from logicprob.syntax.trees import Sentence, walk
+from logicprob.syntax.trees import Node, Sentence, walk
 
 MAX_DEPTH = 10_000  # of a canonical form
+MAX_QUANTIFIERS = 50
 _FEW_HYPOTHESES = 12
 _VERBS = {"theory": "axiom", "assume": "assumed", "observe": "observed"}
 
@@ -102,6 +103,11 @@ def _form(sentence: Sentence, computed: frozenset[str]) -> Sentence:
     form = normalise(sentence, computed)
     if form.depth > MAX_DEPTH:
         raise LimitExceeded(f"a sentence may nest {MAX_DEPTH:,} deep; name some of its parts with <->")
+    quantifiers: dict[Node, int] = {}
+    for node in walk([form]) if form.depth > MAX_QUANTIFIERS else ():
+        quantifiers[node] = (node.op == "forall") + max(map(quantifiers.__getitem__, node.args), default=0)
+    if quantifiers.get(form, 0) > MAX_QUANTIFIERS:
+        raise LimitExceeded(f"quantifiers may nest {MAX_QUANTIFIERS} deep; name an inner part with a predicate")
     return form
 
 

@@ -5,6 +5,7 @@ import random
 import time
 
 import logicprob as lp
+from logicprob.solvers import reference
 
 
 def situation(hypotheses, atoms, implied, seed):
@@ -29,16 +30,15 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", type=int, nargs=3, default=[25, 75, 15], metavar=("HYPOTHESES", "ATOMS", "IMPLIED"))
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--newton-only", action="store_true")
+    parser.add_argument("--accuracy", type=float, default=reference.ACCURACY, help="what SCS is asked for")
     options = parser.parse_args()
-    results = {}
-    for solver in ["newton"] if options.newton_only else ["newton", "scs"]:
+    reference.ACCURACY, results = options.accuracy, {}
+    for solver in ("newton", "scs"):
         run(solver, *situation(2, 5, 2, 0))  # imports are not the solver's work
         results[solver] = run(solver, *situation(*options.size, options.seed))
         print(f"{solver}: {results[solver][0]:.3f} s", flush=True)
-    if "scs" in results:
-        (fast, ours), (slow, theirs) = results.values()
-        print(f"Newton is {slow / fast:.0f}× faster; the moments differ by at most {abs(ours - theirs).max():.1e}")
+    (fast, ours), (slow, theirs) = results.values()
+    print(f"Newton is {slow / fast:.0f}× faster; the moments differ by at most {abs(ours - theirs).max():.1e}")
 
 
 if __name__ == "__main__":

@@ -23,7 +23,8 @@ _EXCEPTIONS = 0.01  # the prior that a theory has exceptions at all
 _LAW_COST = log(16)  # for there being one more law at all
 _NOVELTY = 2  # a value that no law gives repeats an earlier one, or is new with the weight of this many
 _KEPT, _BEAM, _PATIENCE = 12, 3, 2
-_FIRST_SEARCH, _ALWAYS_SEARCHED = 3, 64  # facts; beyond, a search waits until there are a tenth more
+_PROMISING = 30  # moves; a longer law that is in none of these is not tried again in that climb
+_FIRST_SEARCH, _AFRESH, _ALWAYS_SEARCHED = 3, 24, 64  # facts; beyond, a search waits until there are a tenth more
 _SCREENED = 300  # facts of one function that a search looks at
 
 
@@ -101,7 +102,9 @@ class Table:
         theories = [_scored(theory, found, value, guess) for theory, found in zip(self.theories, derived, strict=True)]
         facts, searched = {**self.facts, cell: value}, self.searched
         due = len(facts) >= _FIRST_SEARCH and (len(facts) <= _ALWAYS_SEARCHED or len(facts) >= 1.1 * searched)
-        if due and forecast.log_chance(value) < log(0.9):
+        if _FIRST_SEARCH <= len(facts) <= _AFRESH:  # while all is in doubt, the order of the facts must not matter
+            theories = _Search(facts, self.computed).run([Theory((), 0.0)])
+        elif due and forecast.log_chance(value) < log(0.9):
             theories, searched = _Search(facts, self.computed).run(theories), len(facts)
         theories.sort(key=lambda theory: -theory.log_weight)
         brief = forecast.only(value)
@@ -129,7 +132,7 @@ class _Search:
 
     def __init__(self, facts: Mapping[Cell, int], computed: Computed) -> None:
         self.facts, self.computed = facts, computed
-        self.functions = list(dict.fromkeys(map(_function, facts)))
+        self.functions = sorted(set(map(_function, facts)), key=str)
         # Smaller cells first, whatever order they came in, so that recursion finds what it needs.
         self.cells = sorted(facts, key=lambda cell: (order(cell), self.functions.index(_function(cell))))
         repeats: Counter[object] = Counter()
@@ -207,5 +210,8 @@ class _Search:
             top = self.best(1)[0].log_weight
             visited.update(beam)
             moves = dict.fromkeys(self.score({law}.symmetric_difference(t.laws)) for t in beam for law in pool)
-            beam = sorted((t for t in moves if t not in visited), key=lambda t: -t.log_weight)[:_BEAM]
+            ranked = sorted((t for t in moves if t not in visited), key=lambda t: -t.log_weight)
+            beam = ranked[:_BEAM]
+            promising = {law for theory in ranked[:_PROMISING] for law in theory.laws}
+            pool = [law for law in pool if law in promising or _length(law.right)[0] <= 2]
             stalled = 0 if self.best(1)[0].log_weight > top else stalled + 1

@@ -1,6 +1,6 @@
 """Extension at level 1 (§6.1.4): new rows get their moments from the network, and old rows stay as they are."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -10,21 +10,27 @@ from logicprob.beliefs.moments import TINY, State, corner, expectations, flip
 from logicprob.beliefs.network import Block, Network, within_budget
 from logicprob.solvers.problem import Array
 
+_SIBLINGS = 100  # rows worked out at once
+
 
 def extend(start: State, network: Network, blocks: list[Block]) -> State:
     matrix = _Growing(*start, room=sum(len(block.variables) for block in blocks))
+    siblings: dict[int, list[Diagram]] = {}  # lone variables, none the parent of another
     for block in blocks:
+        if len(block.variables) > 1 or len(siblings) == _SIBLINGS or not block.parents.isdisjoint(siblings):
+            matrix.add_siblings(siblings)
+            siblings = {}
         bench = Workbench(float("inf"))  # each block was built within a budget
         coins = {variable: network.coins[variable] for variable in block.variables}
         weight = bench.times(_joined(block)[0], block.scale)
         if len(coins) == 1:
             [(variable, sides)] = coins.items()
-            chances = [bench.times(bench.restrict(weight, {variable: t}), sides[t]) for t in (False, True)]
-            matrix.add(variable, matrix.columns(chances))
+            siblings[variable] = [bench.times(bench.restrict(weight, {variable: t}), sides[t]) for t in (False, True)]
         else:
             weight = bench.times(weight, -largest(weight))
             literals = [bench.literal(variable, truth) for variable in coins for truth in (False, True)]
             matrix.add_together(coins, [bench.times(weight, literal) for literal in literals])
+    matrix.add_siblings(siblings)
     return State(matrix.joint, matrix.rows)
 
 
@@ -41,21 +47,22 @@ def _joined(block: Block) -> tuple[Diagram, list[Diagram]]:
     return within_budget(bench, list(block.constraints), bench.product)
 
 
-def _cells(marginals: Array, columns: Array) -> tuple[Array, Array]:
-    """A new row's two probabilities and its cells, from the columns of its being false and true.
+def _cells(own: Array, marginals: Array, columns: Array) -> Array:
+    """The cells between new literals, whose probabilities are `own`, and those with the given marginals.
 
-    Estimated columns need not quite add up to the old marginals, so only their odds ratios are kept.
+    Estimated columns need not quite add up to either, so only their odds ratios are kept.
     """
-    possible = columns > 0
-    totals = columns[:, 1:2]
-    own = np.maximum(totals / totals.sum(), TINY) * (totals > 0) if totals.any() else np.full((2, 1), 0.5)
-    other = columns[::-1]
-    fitted = corner(columns * flip(other), flip(columns) * other, own, own[::-1], marginals, flip(marginals))
-    allowed = possible | ~possible.any(axis=0)
-    return own[:, 0], np.maximum(fitted, TINY) * (allowed & (own > 0) & (marginals > 0))
+    other = columns[np.arange(len(own)) ^ 1]
+    sides = own[:, None], flip(own)[:, None]
+    fitted = corner(columns * flip(other), flip(columns) * other, *sides, marginals, flip(marginals))
+    possible = ((columns > 0) | (other == 0)) & (sides[0] > 0) & (marginals > 0)
+    cells: Array = np.maximum(fitted, TINY) * possible
+    return cells
 
 
 class _Growing:
+    """Columns come in pairs: of a variable's being false, and of its being true."""
+
     def __init__(self, joint: Array, rows: Mapping[int, int], room: int) -> None:
         self.size, self.rows = len(joint), dict(rows)
         self.joint = np.zeros((self.size + 2 * room,) * 2)
@@ -64,24 +71,38 @@ class _Growing:
     def columns(self, diagrams: Sequence[Diagram]) -> Array:
         return expectations(State(self.joint[: self.size, : self.size], self.rows), diagrams)
 
-    def add(self, variable: int, columns: Array) -> None:
-        """Add a row, from the columns of its being false and being true."""
-        size = self.size
-        own, pairs = _cells(self.joint.diagonal()[:size], columns[:, :size])
-        self.joint[size : size + 2, :size], self.joint[:size, size : size + 2] = pairs, pairs.T
-        self.joint[size : size + 2, size : size + 2] = np.diag(own)
-        self.rows[variable] = size // 2
-        self.size += 2
+    def add_siblings(self, siblings: Mapping[int, list[Diagram]]) -> None:
+        """Add rows that are independent given the old ones, from their chances of being false and true."""
+        if chances := [chance for pair in siblings.values() for chance in pair]:
+            old = self.size
+            self.add(siblings, self.columns(chances))
+            self.relate(self.columns(chances)[:, old:] if len(siblings) > 1 else np.eye(2))
 
     def add_together(self, coins: Mapping[int, Coin], weights: Sequence[Diagram]) -> None:
         """Add rows that depend on one another. For each, `weights` has the block's weight with it false and true.
 
         They go in first as independent coins, for which third moments are exact, and then are weighed.
         """
-        size = self.size
-        for variable, sides in coins.items():
-            self.add(variable, self.columns(sides))
-        columns = self.columns(weights)
-        self.size = size
-        for number, variable in enumerate(coins):
-            self.add(variable, columns[2 * number : 2 * number + 2])
+        old = self.size
+        self.add_siblings({variable: list(sides) for variable, sides in coins.items()})
+        columns, self.size = self.columns(weights), old
+        self.add(coins, columns[:, :old])
+        self.relate(columns[:, old:])
+
+    def add(self, variables: Iterable[int], columns: Array) -> None:
+        """New rows, with their probabilities and their cells with the old rows."""
+        old, totals = self.size, columns[:, 1]
+        sums = totals + flip(totals)
+        own = np.where(sums > 0, np.maximum(totals / np.maximum(sums, 1e-300), TINY) * (totals > 0), 0.5)
+        self.size += len(own)
+        new = slice(old, self.size)
+        self.joint[new, :old] = _cells(own, self.joint.diagonal()[:old], columns)
+        self.joint[:old, new], self.joint[new, new] = self.joint[new, :old].T, np.diag(own)
+        self.rows.update((variable, old // 2 + number) for number, variable in enumerate(variables))
+
+    def relate(self, columns: Array) -> None:
+        """Fill in the cells among the newest rows."""
+        new = slice(self.size - len(columns), self.size)
+        own, rows = self.joint.diagonal()[new].copy(), np.arange(len(columns)) // 2
+        below = _cells(own, own, columns) * (rows[:, None] > rows)
+        self.joint[new, new] = below + below.T + np.diag(own)

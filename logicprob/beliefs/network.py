@@ -77,7 +77,7 @@ class Network:
         for clause in clauses:
             self.bench.budget = _SENTENCE_BUDGET + 20 * len(clause_leaves(clause))
             try:
-                diagram = self.spell(either(*clause), {})
+                diagram = self.spell_clause(clause)
                 if len(variables := post(diagram)) > 2:
                     self.wide_clauses.append((diagram, variables))
             except TooLarge:
@@ -113,6 +113,16 @@ class Network:
         # Conditioning on a hypothesis's instances would count against it, so those go out of view instead.
         self.loose += [diagram for diagram in left_over if self.hypotheses.isdisjoint(support(diagram))]
         return result
+
+    def spell_clause(self, clause: tuple[Sentence, ...]) -> Diagram:
+        """Most clauses are just literals, whose diagram is a single path."""
+        signs = {self.numbers.get(unsigned(member), -1): member.op != "not" for member in clause}
+        if -1 in signs or len(signs) < len(clause):
+            return self.spell(either(*clause), {})
+        rest: Diagram = ZERO
+        for variable in sorted(signs, reverse=True):
+            rest = self.bench.decide(variable, *((rest, ONE) if signs[variable] else (ONE, rest)))
+        return rest
 
     def spell(self, form: Sentence, done: dict[Sentence, Diagram], sign: bool = True) -> Diagram:
         """The diagram of a form over its leaves, or over whichever of its parts are in `done`."""

@@ -3,7 +3,7 @@
 import json
 import unicodedata
 from collections import Counter
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import combinations
 from typing import NoReturn
 
@@ -29,6 +29,7 @@ from logicprob.syntax.trees import (
 MAX_SHORTHAND = 300  # arguments; the expansion has a clause for each pair
 
 
+@lru_cache(maxsize=1 << 10)
 @collector_paused()
 def parse(text: str) -> Sentence:
     """Read one sentence. Raises `ParseError`, with the place and what was expected there."""

@@ -75,7 +75,7 @@ def stream(rng):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=20)
+    parser.add_argument("--seeds", type=int, default=10)
     seeds = range(parser.parse_args().seeds)
     for trial in (arithmetic, table, noise, stream):
         runs = [dict(trial(random.Random(seed))) for seed in seeds]

@@ -3,9 +3,10 @@
 import argparse
 import random
 import time
+from statistics import median
 
 import logicprob as lp
-from logicprob.solvers import reference
+from logicprob.solvers import SOLVERS, reference
 
 
 def situation(hypotheses, atoms, implied, seed):
@@ -29,16 +30,19 @@ def run(solver, rules, rows, observations):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", type=int, nargs=3, default=[25, 75, 15], metavar=("HYPOTHESES", "ATOMS", "IMPLIED"))
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("--accuracy", type=float, default=reference.ACCURACY, help="what SCS is asked for")
     options = parser.parse_args()
-    reference.ACCURACY, results = options.accuracy, {}
-    for solver in ("newton", "scs"):
+    reference.ACCURACY, ratios = options.accuracy, []
+    for solver in SOLVERS:
         run(solver, *situation(2, 5, 2, 0))  # imports are not the solver's work
-        results[solver] = run(solver, *situation(*options.size, options.seed))
-        print(f"{solver}: {results[solver][0]:.3f} s", flush=True)
-    (fast, ours), (slow, theirs) = results.values()
-    print(f"Newton is {slow / fast:.0f}× faster; the moments differ by at most {abs(ours - theirs).max():.1e}")
+    for seed in range(options.seeds):
+        (fast, ours), (slow, theirs) = (run(solver, *situation(*options.size, seed)) for solver in SOLVERS)
+        ratios.append(slow / fast)
+        print(
+            f"Newton {fast:.3f} s, SCS {slow:.1f} s: {ratios[-1]:.0f}×; moments within {abs(ours - theirs).max():.0e}"
+        )
+    print(f"median: {median(ratios):.0f}×")
 
 
 if __name__ == "__main__":

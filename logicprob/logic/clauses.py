@@ -143,6 +143,7 @@ def _free_indices(form: Sentence) -> frozenset[int]:
     return frozenset(index - 1 for index in inner if index) if form.op == "forall" else inner
 
 
+@remembered
 def quantified_literals(form: Sentence) -> list[Sentence]:
     """The universals and negated universals on which the truth of `form` may rest."""
     return [leaf if sign else negate(leaf) for leaf, sign in signed_leaves(form) if leaf.op == "forall"]

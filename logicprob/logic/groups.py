@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from cachetools import LRUCache
 
-from logicprob.logic.clauses import Symbol, leaves, signed_leaves, symbol
+from logicprob.logic.clauses import Symbol, leaves, remembered, signed_leaves, symbol
 from logicprob.logic.islands import Fold, Islands
 from logicprob.logic.statements import Kind, Part, Statement, may_bound_domain, vocabulary
 from logicprob.syntax.canonical import conjuncts, negate
@@ -159,6 +159,7 @@ class Groups:
         return truth[form] is True
 
 
+@remembered
 def _subjects(form: Sentence) -> list[Node]:
     return [leaf.args[0] if leaf.op == "equals" else leaf for leaf in leaves(form)]
 

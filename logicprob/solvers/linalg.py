@@ -63,9 +63,9 @@ def symmetric(size: int, entries: Entries, values: Array) -> Array:
     return matrix
 
 
-def sandwich(outer: Array, entries: Entries, values: Array) -> Array:
+def sandwich(outer: NDArray[np.floating[Any]], entries: Entries, values: Array) -> Array:
     """The same entries of outer · D · outer, where D is the symmetric matrix with these values."""
-    size, (rows, columns) = len(outer), entries
+    size, (rows, columns), values = len(outer), entries, values.astype(outer.dtype)
     if len(values) > size**2 // _SPARSE:
         product: Array = (outer @ symmetric(size, entries, values) @ outer)[entries]
         return product

@@ -6,6 +6,7 @@ its upper bound, negative on its lower, and zero elsewhere, so each step needs o
 
 from dataclasses import dataclass, replace
 from itertools import count
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,6 +33,7 @@ _DIRECT_STEPS = 25
 _STAGES, _GROWTH = 6, 4.0
 _ALWAYS_DIRECT = 200  # active entries; beyond this, conjugate gradients are tried first
 _NEVER_DIRECT = 4000
+_SINGLE_PRECISION = 100
 _EXCHANGES, _CAUTIOUS_TRIES = 8, 3
 
 
@@ -182,9 +184,12 @@ class _System:
     def iterate(self, target: Array, entries: Entries) -> tuple[Array, int]:
         """Conjugate gradients. D ↦ KDK would invert the Hessian if every entry were active."""
         shape, size = (len(target), len(target)), len(self.matrix)
+        # Single precision is twice as fast, and enough for a step unless the matrix is nearly singular.
+        kind: type[np.floating[Any]] = np.float32 if self.precision.diagonal().max() < _SINGLE_PRECISION else np.float64
+        matrix, precision = self.matrix.astype(kind), self.precision.astype(kind)
         share = np.where(entries[0] == entries[1], 0.5, 1)
-        hessian = LinearOperator(shape, lambda d: sandwich(self.matrix, entries, d), dtype=float)
-        guess = LinearOperator(shape, lambda d: share * sandwich(self.precision, entries, share * d), dtype=float)
+        hessian = LinearOperator(shape, lambda d: sandwich(matrix, entries, d), dtype=float)
+        guess = LinearOperator(shape, lambda d: share * sandwich(precision, entries, share * d), dtype=float)
         # Stop at about the cost of solving directly.
         patience = 20 + min(self.count, _NEVER_DIRECT) ** 3 // (12 * size**3)
         return cg(hessian, target, rtol=self.accuracy, maxiter=min(patience, 1000), M=guess)  # type: ignore[no-any-return]

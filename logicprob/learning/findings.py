@@ -42,15 +42,27 @@ def _contexts(tally: Tally, predicate: Symbol) -> list[tuple[Context, float]]:
     return [((), 0.0), *((link.context, link.log_posterior) for link in links)]
 
 
+def _convincing(tally: Tally) -> float:
+    """Log odds that allow for each predicate's having had its own chance of a fluke."""
+    return log(20 * (1 + len(tally.seen) / 2))
+
+
 def generalisations(learner: Learner) -> Iterator[Sentence]:
     """Universals that the observations bear out, even allowing for how many were tried."""
     learner.catch_up()
     tally = learner.tally
+    rules = []
     for predicate in tally.predicates():
-        for context, _ in _contexts(tally, predicate):
+        for context, log_odds in _contexts(tally, predicate):
             true, false = tally.counts(predicate, context)
-            if true + false >= _FEW and not (true and false) and (not context or all(tally.counts(predicate))):
-                yield _positively(Feature(predicate, not false), context)
+            if true + false >= _FEW and not (true and false):
+                if not context:
+                    yield generalisation(Feature(predicate, not false), ())
+                elif all(tally.counts(predicate)):
+                    rules.append((log_odds, _positively(Feature(predicate, not false), context)))
+    # A wide table has flukes. Short of convincing, only the best rule is told, with any that are about as good.
+    least = min(_convincing(tally), max((log_odds for log_odds, _ in rules), default=0) - 1)
+    yield from (rule for log_odds, rule in rules if log_odds > least)
     for function in dict.fromkeys((name, len(args)) for name, args in learner.entries):
         table = learner.table(function)
         # Mirror images share the weight, so it is the best theory that is told, if some theory is needed.
@@ -71,10 +83,9 @@ def _positively(conclusion: Feature, context: Context) -> Sentence:
 def rates(learner: Learner) -> Iterator[Rate]:
     learner.catch_up()
     tally = learner.tally
-    convincing = log(20 * (1 + len(tally.predicates())))  # each predicate has had its own chance of a fluke
     for predicate in tally.predicates():
         for context, log_odds in _contexts(tally, predicate):
             counts = tally.counts(predicate, context)
-            if sum(counts) >= _FEW and (not context or log_odds > convincing):
+            if sum(counts) >= _FEW and (not context or log_odds > _convincing(tally)):
                 said, given = reading(Feature(predicate, True), context)
                 yield Rate(said, Urn().rate(*counts), given)

@@ -3,7 +3,7 @@
 from logicprob.errors import Contradiction, LimitExceeded, LogicprobError, ParseError, SolverError
 from logicprob.reasoner import Reasoner
 from logicprob.syntax.parser import parse
-from logicprob.syntax.sentences import canonical, complexity, equivalent
+from logicprob.syntax.sentences import canonical, complexity, equivalent, substitute
 from logicprob.syntax.trees import Sentence, Term, atom
 
 __all__ = [
@@ -20,4 +20,5 @@ __all__ = [
     "complexity",
     "equivalent",
     "parse",
+    "substitute",
 ]

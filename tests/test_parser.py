@@ -7,8 +7,7 @@ from lark import Lark
 
 import logicprob as lp
 from logicprob.syntax.grammar import grammar_text
-from logicprob.syntax.substitution import substitute
-from logicprob.syntax.trees import apply, variable
+from logicprob.syntax.trees import variable
 
 
 @pytest.mark.parametrize(
@@ -126,8 +125,9 @@ def test_depth_is_no_obstacle():
 
 def test_substitution_renames_what_would_capture():
     body = lp.parse("forall x. exists y. L(x, y) & (forall x. P(x))").args[0]
-    assert str(substitute(body, {"x": variable("y")})) == "exists z. L(y, z) & (forall x. P(x))"
-    assert substitute(body, {"x": apply("a")}) == lp.parse("exists y. L(a, y) & (forall x. P(x))")
+    assert str(lp.substitute(body, {"x": variable("y")})) == "exists z. L(y, z) & (forall x. P(x))"
+    assert lp.substitute(body, {"x": "a"}) == lp.parse("exists y. L(a, y) & (forall x. P(x))")
+    assert str(lp.substitute("exists y. L(a, y, S(b))", {"a": "y", "b": 4})) == 'exists x. L("y", x, 5)'
 
 
 @pytest.mark.parametrize(

@@ -64,6 +64,11 @@ def test_the_usual_value_of_an_attribute(common, rare):
     assert reasoner.predict("mother(new)") == {}
 
 
+def test_values_that_never_repeat_are_not_expected_to():
+    reasoner = knowing(observed=[f"capital(land{i}) = city{i}" for i in range(10)])
+    assert reasoner.prob("capital(new) = city3") < 0.06
+
+
 def test_the_columns_of_a_relation():
     reasoner = knowing(observed=[f"Likes(p{i}, pizza) & ~Likes(p{i}, liver)" for i in range(10)])
     assert reasoner.prob("Likes(new, pizza)") > 0.9 and reasoner.prob("Likes(new, liver)") < 0.1

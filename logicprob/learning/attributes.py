@@ -12,13 +12,14 @@ from logicprob.syntax.trees import Sentence, Term
 
 
 def boosts(observed: Iterable[Sentence], prior: Prior) -> tuple[Boost, ...]:
-    """For each function, and for each observed term as things stood before it. The prior counts as one sighting."""
+    """For each function, and for each observed term as things stood before it."""
 
     def log_prior(value: Term) -> float:
         return log_share(value.name) if value.op == "numeral" else prior.log_identity
 
     def factors(counts: Counter[Term]) -> tuple[tuple[Term, float], ...]:
-        return tuple((value, log_sum(0, log(count) - log_prior(value))) for value, count in counts.items())
+        novelty = _novelty(counts)
+        return tuple((value, log_sum(0, log(count / novelty) - log_prior(value))) for value, count in counts.items())
 
     seen: defaultdict[Symbol, Counter[Term]] = defaultdict(Counter)
     surprise: defaultdict[Symbol, float] = defaultdict(float)
@@ -27,8 +28,12 @@ def boosts(observed: Iterable[Sentence], prior: Prior) -> tuple[Boost, ...]:
         counts = seen[symbol(term)]
         past.append(Boost(term, factors(counts)))
         if counts:
-            surprise[symbol(term)] += log(counts.total() + 1) - (
-                log(counts[value]) if value in counts else log_prior(value)
-            )
+            support = log(counts[value]) if value in counts else log_prior(value)
+            surprise[symbol(term)] += log(counts.total() + _novelty(counts)) - support
         counts[value] += 1
     return (*past, *(Boost(function, factors(counts), surprise[function]) for function, counts in seen.items()))
+
+
+def _novelty(counts: Counter[Term]) -> int:
+    """How many sightings the prior counts for. Where values have come up only once, as capitals do, it is many."""
+    return 1 + sum(count == 1 for count in counts.values()) ** 2

@@ -1,9 +1,12 @@
 """The public functions on sentences. Each takes text or a `Sentence`."""
 
+from collections.abc import Mapping
+
 from logicprob.syntax.canonical import from_form, to_form
 from logicprob.syntax.complexity import size
 from logicprob.syntax.parser import parse
-from logicprob.syntax.trees import Sentence, collector_paused
+from logicprob.syntax.substitution import put_terms
+from logicprob.syntax.trees import Sentence, Term, as_term, collector_paused
 
 SentenceLike = Sentence | str
 
@@ -27,3 +30,8 @@ def equivalent(first: SentenceLike, second: SentenceLike) -> bool:
 def complexity(sentence: SentenceLike) -> int:
     """The description length K of §3.2, in bits."""
     return size(as_sentence(sentence))
+
+
+def substitute(sentence: SentenceLike, values: Mapping[str, str | int | Term]) -> Sentence:
+    """Put a name, numeral or term for each constant or free variable, renaming quantifiers that would capture it."""
+    return put_terms(as_sentence(sentence), {name: as_term(value) for name, value in values.items()})

@@ -6,7 +6,7 @@ from logicprob.syntax.names import fresh_names
 from logicprob.syntax.trees import QUANTIFIERS, N, Node, Sentence, Steps, Term, rebuild, unwind, variable, walk
 
 
-def substitute(root: N, values: Mapping[str, Term]) -> N:
+def put_terms(root: N, values: Mapping[str, Term]) -> N:
     """Put each term for the free uses of its name, renaming any quantifier that would capture part of one."""
     incoming = {node.name for node in walk(values.values()) if not node.args}
     fresh = fresh_names({node.name for node in walk([root])} | incoming | values.keys())

@@ -136,7 +136,7 @@ def apply(name: Any, *args: Term) -> Term:
 
 def atom(name: str, *args: str | int | Term) -> Sentence:
     """`name(args)`. A string is taken as one name, whatever is in it, and an int as a numeral."""
-    return Sentence("atom", _name(name), tuple(_term(arg) for arg in args))
+    return Sentence("atom", _name(name), tuple(as_term(arg) for arg in args))
 
 
 def _name(name: object) -> str:
@@ -145,7 +145,7 @@ def _name(name: object) -> str:
     return unicodedata.normalize("NFC", name)
 
 
-def _term(value: str | int | Term) -> Term:
+def as_term(value: str | int | Term) -> Term:
     if isinstance(value, Term):
         return value
     if isinstance(value, str):

@@ -52,7 +52,8 @@ class Learner:
     def likely(self, term: Term) -> list[Term]:
         """The values that the learned tables suggest for a term."""
         self.catch_up()
-        tables = [self.table(symbol(part)) for part in terms(term) if part.args and is_numeric(term)]
+        functions = dict.fromkeys(symbol(part) for part in terms(term) if part.args) if is_numeric(term) else {}
+        tables = map(self.table, functions)
         return [entry.args[1] for table in tables if table.facts for entry in likely_values(table.forecast(term))]
 
     def lesson(self, scope: Scope, asked: Sequence[Sentence], conditions: Sequence[Sentence]) -> Lesson:

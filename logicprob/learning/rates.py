@@ -60,11 +60,10 @@ class Rates:
         self.known = {network.numbers[a]: tally.truth[a] for a in network.names if a in tally.truth}
         self.bench = Workbench(_BUDGET)
         self.unknown = 0
-        self.mentioned: set[Sentence] = set()
 
     def likelihoods(self, variables: Collection[int]) -> list[Likelihood]:
         """For the atoms that these variables depend on. Of those not known, only the ones they mention count."""
-        self.mentioned = set(clause_leaves(self.network.names[variable] for variable in variables))
+        mentioned = set(clause_leaves(self.network.names[variable] for variable in variables))
         atoms = defaultdict(list)
         for block in self.network.ancestry(variables):
             for name in map(self.network.names.__getitem__, block.variables):
@@ -73,18 +72,19 @@ class Rates:
         found = []
         try:
             for predicate in sorted(atoms, key=lambda p: not any(atom in self.position for atom in atoms[p])):
-                factor = self.factor(predicate, sorted(atoms[predicate], key=lambda atom: atom not in self.position))
+                asked_first = sorted(atoms[predicate], key=lambda atom: atom not in self.position)
+                factor = self.factor(predicate, asked_first, mentioned)
                 if isinstance(factor, Decision):
                     found.append(Likelihood(factor, factor))
         except TooLarge:
             pass
         return found
 
-    def factor(self, predicate: Symbol, atoms: list[Sentence]) -> Diagram:
+    def factor(self, predicate: Symbol, atoms: list[Sentence], mentioned: set[Sentence]) -> Diagram:
         links = self.links.get(predicate, []) if all(map(self.is_alone, atoms)) else []
         if len(atoms) == 1 and not links and sum(self.tally.counts(predicate)) == self.tally.is_observed(atoms[0]):
             return ONE  # the only draw, for which the coin is already right
-        draws = self.draws(atoms)
+        draws = self.draws(atoms, mentioned)
         tails, heads = self.network.coins[self.network.numbers[atoms[0]]]
         options = [self.explanation(predicate, atoms, draws, None)]
         options += [
@@ -99,14 +99,15 @@ class Rates:
     def weight(self, atom: Sentence) -> int:
         return max([self.copies.get(term, 1) for term in terms(atom)])
 
-    def draws(self, atoms: list[Sentence]) -> list[_Draw]:
+    def draws(self, atoms: list[Sentence], mentioned: set[Sentence]) -> list[_Draw]:
         found, unknown = [], 0
         for atom in atoms:
             draw = _Draw(atom, self.freedom(atom), self.weight(atom))
             doubts = support(draw.free) - self.network.hypotheses
             # Copies of an island need not turn out alike, so an open draw cannot stand for them.
             followed = (
-                (atom in self.mentioned and len(doubts) <= _DOUBTS)
+                atom in mentioned
+                and len(doubts) <= _DOUBTS
                 and draw.copies == 1
                 and unknown < UNKNOWN_EACH
                 and self.unknown < _UNKNOWN_ALL

@@ -146,15 +146,13 @@ def _triggers(rule: Rule, yields: bool, computed: Computed) -> list[tuple[Node, 
         return [rule.variables]
     named = tuple(leaf for leaf in every if not any(map(is_witness, terms(leaf))) and not is_identity(leaf))
     joined = len(named) > 1 and all(len(variables(leaf)) < len(rule.variables) for leaf in named)
-    # Parts of an instance may be worked out, so that the whole no longer looks like the rule; another part will.
-    parts = [
-        term for leaf in every for term in terms(leaf) if term.args and len(variables(term)) == len(rule.variables)
-    ]
-    calculates = any(term.name in computed for leaf in every for term in terms(leaf))
-    return [
-        (node,)
-        for node in (*(leaf for leaf in every if not yields or leaf in late_patterns(rule)), *parts * calculates)
-    ] + [named] * joined
+    alone: list[Node] = [leaf for leaf in every if not yields or leaf in late_patterns(rule)]
+    inner = [term for leaf in every for term in terms(leaf)]
+    if any(term.name in computed for term in inner):
+        # Parts of an instance may be worked out, so that the whole no longer looks like the rule; another part will.
+        alone += [term for term in inner if term.args and len(variables(term)) == len(rule.variables)]
+    triggers: list[tuple[Node, ...]] = [(node,) for node in alone]
+    return [*triggers, named] if joined else triggers
 
 
 def is_shallow(rule: Rule) -> bool:

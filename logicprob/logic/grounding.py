@@ -82,15 +82,21 @@ def ground(situation: Situation) -> Grounding:
 
 
 def _probe(situation: Situation, seeds: tuple[Sentence, ...]) -> list[Conflict]:
-    given, hypotheses, computed = (situation.theory + situation.assumed, situation.hypotheses, situation.computed)
-    if situation.observed is None:
-        return find_conflicts(given, hypotheses, (), (), computed) if hypotheses else []
+    theory, assumed, _, hypotheses, _, _, observed, computed = situation
+
+    def proved(atoms: tuple[Sentence, ...] = (), seen: tuple[Sentence, ...] = ()) -> list[Conflict]:
+        return find_conflicts(theory + assumed, hypotheses, atoms, seen, computed) if hypotheses or atoms else []
+
+    if observed is None:
+        return proved()
     usable = {*hypotheses, *seeds}
-    seen = tuple(literal for literal in situation.observed if unsigned(literal) in usable)
-    others = [form for form in situation.assumed if form.op != "forall" and not as_entry(unsigned(form))]
-    universals = tuple(form for form in situation.assumed if form.op == "forall")
-    if others or not all(map(as_entry, seeds)) or not all(as_laws(h, computed) for h in (*universals, *hypotheses)):
-        proved = find_conflicts(given, hypotheses, seeds, seen, computed)
-    else:  # nothing but equations and cells, where rewriting does the prover's work
-        proved = find_conflicts(given, hypotheses, (), (), computed) if hypotheses else []
-    return [*proved, *derived_conflicts(hypotheses, universals, seeds, situation.assumed + seen, computed)]
+    seen = tuple(literal for literal in observed if unsigned(literal) in usable)
+    universals = tuple(form for form in assumed if form.op == "forall")
+    # With nothing but equations and cells, rewriting does the prover's work on the atoms.
+    only_tables = (
+        all(form.op == "forall" or as_entry(unsigned(form)) for form in assumed)
+        and all(map(as_entry, seeds))
+        and all(as_laws(universal, computed) for universal in (*universals, *hypotheses))
+    )
+    derived = derived_conflicts(hypotheses, universals, seeds, assumed + seen, computed)
+    return [*(proved() if only_tables else proved(seeds, seen)), *derived]

@@ -58,7 +58,9 @@ class Knowledge:
         form = _form(sentence, frozenset())
         rest = [statement for (_, said), statement in self.statements.items() if said is not form]
         if len(rest) == len(self.statements):
-            raise LogicprobError(f"cannot retract {excerpt(sentence)}: it was not assumed, considered or observed")
+            raise LogicprobError(
+                f"cannot retract {excerpt(sentence)}: only a whole statement can be, and this is not one"
+            )
         return Knowledge(self.theory, rest)
 
     def prover(self, scope: Scope, facts: Sequence[Sentence], askable: Sequence[Sentence]) -> Prover:

@@ -3,6 +3,7 @@
 import sys
 from importlib import import_module
 from pathlib import Path
+from pkgutil import iter_modules
 from typing import BinaryIO
 
 import click
@@ -13,10 +14,20 @@ from logicprob.shell.repl import repl
 from logicprob.shell.session import Session
 from logicprob.syntax.script import decode, read_lines
 
-DEMOS = ("ravens", "arithmetic", "discovery", "numerals", "powers", "induction", "ignorance")
+DEMOS = sorted(module.name for module in iter_modules(import_module("logicprob.examples").__path__))
+_ELSEWHERE = ("estimate", "prove", "train")  # each has a module, which is imported only when it is called
 
 
 class _Program(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*super().list_commands(ctx), *_ELSEWHERE]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in _ELSEWHERE:
+            command: click.Command = getattr(import_module(f"logicprob.shell.{cmd_name}"), cmd_name)
+            return command
+        return super().get_command(ctx, cmd_name)
+
     def invoke(self, ctx: click.Context) -> None:
         try:
             super().invoke(ctx)

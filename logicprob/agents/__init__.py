@@ -1,0 +1,1 @@
+"""Agents that choose what to observe and what to do (§5)."""

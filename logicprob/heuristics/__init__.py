@@ -1,0 +1,1 @@
+"""Estimates by the presumption of independence."""

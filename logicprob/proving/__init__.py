@@ -1,0 +1,1 @@
+"""Proof search, and belief while it runs."""

@@ -1,8 +1,8 @@
 """Arithmetic from examples, with no hypothesis typed in."""
 
 import logicprob as lp
-from logicprob.shell.display import number
 from logicprob.shell.trace import Trace
+from logicprob.syntax.printer import number
 
 from .arithmetic import facts
 

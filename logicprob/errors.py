@@ -7,7 +7,12 @@ _EXCERPT = 60  # characters shown on each side of a caret
 
 
 class LogicprobError(Exception):
-    """Base of every error that logicprob raises."""
+    """Base of every error that logicprob raises. One that arose in a file has a `place`: file:line:column."""
+
+    place: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.args[0]}" if self.place else str(self.args[0])
 
 
 class ParseError(LogicprobError):
@@ -31,7 +36,7 @@ class ParseError(LogicprobError):
         return f"  {shown}\n  {caret}"
 
     def __str__(self) -> str:
-        return f"line {self.line}, column {self.column}: {self.reason}\n{self.pointer()}"
+        return f"{self.place or f'line {self.line}, column {self.column}'}: {self.reason}\n{self.pointer()}"
 
 
 class Contradiction(LogicprobError):
@@ -40,9 +45,6 @@ class Contradiction(LogicprobError):
     def __init__(self, message: str, conflict: Sequence[Any]) -> None:
         super().__init__(message, conflict)
         self.conflict = list(conflict)
-
-    def __str__(self) -> str:
-        return str(self.args[0])
 
 
 class LimitExceeded(LogicprobError):

@@ -4,30 +4,36 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from copy import copy
+from numbers import Real
 from os import PathLike
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from logicprob.beliefs.answers import Answer, Answerer, in_turn
+from logicprob import saving
+from logicprob.beliefs.answers import Answer
+from logicprob.beliefs.bounds import Bounds
 from logicprob.beliefs.diagrams import TooLarge
-from logicprob.beliefs.levels import Level, Method
-from logicprob.beliefs.prior import load_prior
-from logicprob.errors import LimitExceeded, LogicprobError
+from logicprob.beliefs.evidence import Level
+from logicprob.engine import Engine
+from logicprob.errors import LimitExceeded, LogicprobError, ParseError
+from logicprob.explanation import Explanation, explain
 from logicprob.learning import findings
-from logicprob.learning.functions import Tables
-from logicprob.learning.learner import Learner, is_run
-from logicprob.logic.clauses import unsigned
-from logicprob.logic.knowledge import MAX_DEPTH, Knowledge
-from logicprob.logic.statements import Kind, Statement
-from logicprob.logic.theories import load_theory
+from logicprob.logic.knowledge import MAX_DEPTH
+from logicprob.logic.statements import Statement
 from logicprob.logic.values import possible_values
-from logicprob.solvers import SOLVERS
-from logicprob.syntax.canonical import TRUE, conjoin, conjuncts, from_form
+from logicprob.settings import PriorLike, Settings, TheoryLike
+from logicprob.syntax.canonical import TRUE, from_form
 from logicprob.syntax.parser import parse_term
-from logicprob.syntax.sentences import SentenceLike, as_sentence
-from logicprob.syntax.trees import Sentence, Term, collector_paused
+from logicprob.syntax.printer import excerpt
+from logicprob.syntax.script import QUESTIONS, STATEMENTS, located, read_lines, read_text, variable_names, write_text
+from logicprob.syntax.sentences import SentenceLike, as_open, as_sentence
+from logicprob.syntax.statements import Interval, Kind, Said, free_variables
+from logicprob.syntax.trees import Sentence, Term, all_of, collector_paused
 
 if TYPE_CHECKING:
     from logicprob.solvers.problem import Array
+
+Names = str | Iterable[str] | None
 
 
 @contextmanager
@@ -49,66 +55,85 @@ def _within_limits() -> Iterator[None]:
 class Reasoner:
     """Gives probabilities to first-order sentences: 1 or 0 for what is proved, beliefs for the rest.
 
-    prior: "default", "paper", or the path of a TOML file.
-    theory: "Q" (Robinson arithmetic), "arithmetic" (with ^ and <), or the path of a file of axioms.
-    level: "exact" counts worlds, 1 is the sum-of-squares relaxation, and "auto" counts while it can.
+    prior: "default", "paper", the path of a TOML file, or a dict of such a file's settings.
+    theory: "Q" (Robinson arithmetic), "arithmetic" (with ^ and <), the path of a file of axioms, or its lines.
+    level: "exact" counts worlds, 1, 2, … are rounds of the sum-of-squares relaxation, and "auto" counts while it can.
     solver: "newton", or "scs" for the same problems through cvxpy.
     discover: propose generalisations and learn rates unasked. The paper's prior does neither.
     """
 
+    @_within_limits()
     def __init__(
         self,
-        prior: str | PathLike[str] = "default",
-        theory: str | PathLike[str] | None = None,
+        prior: PriorLike = "default",
+        theory: TheoryLike = None,
         level: Level = "auto",
         solver: str = "newton",
         discover: bool = True,
     ) -> None:
-        if level not in ("auto", "exact", 1) or isinstance(level, bool):
-            raise LogicprobError(f'level must be "auto", "exact" or 1, not {level!r}')
-        if solver not in SOLVERS:
-            raise LogicprobError(f"solver must be {' or '.join(SOLVERS)}, not {solver!r}")
-        if not isinstance(discover, bool):
-            raise LogicprobError(f"discover must be true or false, not {discover!r}")
-        self._method = Method(load_prior(prior), level, solver)
-        self._discover = discover and self._method.prior.objective == "cases"
-        with _within_limits():
-            knowledge = Knowledge(load_theory(theory))
-        self._tables = Tables(knowledge.theory.computed)
-        self._adopt(knowledge)
-
-    def _adopt(self, knowledge: Knowledge) -> None:
-        self._knowledge = knowledge
-        self._learner = Learner(knowledge, self._method.prior, self._tables) if self._discover else None
-        self._answerer = Answerer(knowledge, self._method, self._learner)
+        self._engine = Engine(Settings.read(prior, theory, level, solver, discover))
 
     @_within_limits()
     def assume(self, *sentences: SentenceLike) -> None:
         """Take these as axioms: certain, and not evidence. Raises `Contradiction` if they are refuted."""
-        statements = self._read("assume", sentences)
-        self._knowledge.check(statements)
-        self._knowledge.add(statements)
+        self._engine.add(self._read("assume", sentences))
 
     @_within_limits()
     def consider(self, *sentences: SentenceLike) -> None:
         """Keep these in mind. A quantified sentence then learns from evidence, and informs other answers."""
-        self._knowledge.add(self._read("consider", sentences))
+        self._engine.add(self._read("consider", sentences))
 
     @_within_limits()
     def observe(self, *sentences: SentenceLike) -> float:
         """Condition on these, and return the probability that they had together just before."""
-        statements = self._read("observe", sentences)
-        form = conjoin(statement.form for statement in statements)
-        expected = self._probability(form, []).value
-        if expected == 0:
-            self._knowledge.refuse(statements)
-        self._knowledge.add(statements)
-        return expected
+        return self._engine.observe(self._read("observe", sentences)).value
 
     @_within_limits()
-    def retract(self, sentence: SentenceLike) -> None:
-        """Withdraw whatever was assumed, considered or observed of this sentence."""
-        self._adopt(self._knowledge.without(as_sentence(sentence)))
+    def believe(
+        self, sentence: SentenceLike, p: float | Interval, given: SentenceLike | None = None, each: Names = None
+    ) -> None:
+        """State a probability, or a range `(low, high)`, that holds before any observation.
+
+        `each="x"` states it of every individual. Stating it again replaces it.
+        """
+        self.tell(_belief(sentence, given, _names(each))._replace(chance=_interval(p)))
+
+    @_within_limits()
+    def add_lemma(self, sentence: SentenceLike, premises: Iterable[SentenceLike]) -> None:
+        """Record that the sentence follows from these standing statements. It is withdrawn with any of them."""
+        listed = list(map(as_sentence, premises))
+        self.tell(Said("lemma", as_sentence(sentence), all_of(listed) if listed else None))
+
+    @_within_limits()
+    def tell(self, said: Said) -> None:
+        """Add a statement of any kind, such as `said` lists."""
+        if unused := set(said.each).difference(each := free_variables(said.sentence, said.given, said.each)):
+            raise LogicprobError(f"this is said for each {min(unused)}, but {min(unused)} is not in it")
+        engine = self._engine
+        statements = engine.knowledge.read([said._replace(each=each)])
+        if said.kind == "believe" and (old := engine.knowledge.standing(statements[0].said)) is not None:
+            engine = engine.without([old])
+        engine.add(statements)
+        self._engine = engine
+
+    @_within_limits()
+    def retract(self, sentence: SentenceLike, given: SentenceLike | None = None, each: Names = None) -> None:
+        """Withdraw whatever was said of this sentence; with `given`, only what was believed on that condition."""
+        # Which names are variables may go unsaid, since the standing statements tell.
+        usual = [statement.said.each for statement in self._engine.statements]
+        readings, slip = [], None
+        for names in [_names(each)] if each else dict.fromkeys([(), *usual]):
+            try:
+                readings.append(_belief(sentence, given, names))
+            except ParseError as error:
+                slip = slip or error
+        if not readings and slip is not None:
+            raise slip
+        gone = {statement for said in readings for statement in self._engine.knowledge.about(said)}
+        if not gone:
+            named = excerpt(readings[0].sentence)
+            raise LogicprobError(f"cannot retract {named}: only a whole statement can be, and this is not one")
+        self._engine = self._engine.without(gone)
 
     def prob(self, sentence: SentenceLike, given: SentenceLike | None = None) -> float:
         """The probability of the sentence, as if `given` had been observed."""
@@ -117,22 +142,33 @@ class Reasoner:
     @_within_limits()
     def answer(self, sentence: SentenceLike, given: SentenceLike | None = None) -> Answer:
         """What `prob` returns, with how it was reached."""
-        asked, *conditions = self._read("observe", (sentence,) if given is None else (sentence, given))
-        return self._probability(asked.form, conditions)
+        return self._engine.probability(*self._question(sentence, given))
+
+    def bounds(self, sentence: SentenceLike, given: SentenceLike | None = None) -> Interval:
+        """The least and greatest probability in any distribution that fits the statements, with no prior."""
+        return self.bounded(sentence, given)[:2]
+
+    @_within_limits()
+    def bounded(self, sentence: SentenceLike, given: SentenceLike | None = None) -> Bounds:
+        """What `bounds` returns, with how it was reached."""
+        return self._engine.answerer.bounds(*self._question(sentence, given))
+
+    @_within_limits()
+    def explain(self, sentence: SentenceLike) -> Explanation:
+        """The statements that prove or refute it, or else the hypotheses and observations that moved it."""
+        return explain(self._engine, *self._read("observe", [sentence]))
 
     @_within_limits()
     def moments(self, sentences: Iterable[SentenceLike]) -> "Array":
         """The matrix of P(φ ∧ ψ) over `true` and these sentences."""
-        listed = (sentences,) if isinstance(sentences, str) else tuple(sentences)
-        forms = [TRUE, *(statement.form for statement in self._read("consider", listed))]
-        return self._answerer.moments(forms)
+        statements = self._read("consider", [sentences] if isinstance(sentences, str) else sentences)
+        return self._engine.answerer.moments([TRUE, *(statement.form for statement in statements)])
 
     @_within_limits()
     def predict(self, term: str | int | Term) -> dict[int | str, float]:
         """The likely values of a term, likeliest first: an int for a numeral, and the name for a constant."""
-        subject = term if isinstance(term, Term) else parse_term(str(term))
-        learned = [] if self._learner is None else self._learner.likely(subject)
-        values = possible_values(self._knowledge, subject, learned)
+        subject, learner = term if isinstance(term, Term) else parse_term(str(term)), self._engine.learner
+        values = possible_values(self._engine.knowledge, subject, [] if learner is None else learner.likely(subject))
         equations = {value.name: Sentence("equals", None, (subject, value)) for value in values}
         together = self.copy()
         together.consider(*equations.values())  # so that they are weighed against one another
@@ -143,7 +179,7 @@ class Reasoner:
     def hypotheses(self) -> list[tuple[Sentence, float]]:
         """What was considered and what was discovered, with probabilities, likeliest first."""
         considered = [sentence for kind, sentence in self.statements() if kind == "consider"]
-        found = [] if self._learner is None else findings.generalisations(self._learner)
+        found = [] if self._engine.learner is None else findings.generalisations(self._engine.learner)
         distinct = {s.form: s.sentence for s in reversed(self._read("consider", (*considered, *found)))}
         weighed = [(sentence, self.prob(sentence)) for sentence in reversed(distinct.values())]
         return sorted((pair for pair in weighed if pair[1] > 0 or pair[0] in considered), key=lambda pair: -pair[1])
@@ -151,32 +187,80 @@ class Reasoner:
     @_within_limits()
     def rates(self) -> list[findings.Rate]:
         """How often each observed predicate holds, overall and in the contexts that make a difference."""
-        return [] if self._learner is None else list(findings.rates(self._learner))
+        return [] if self._engine.learner is None else list(findings.rates(self._engine.learner))
 
     @_within_limits()
-    def copy(self) -> "Reasoner":
-        """An independent reasoner with the same settings and statements."""
-        other = copy(self)
-        other._adopt(Knowledge(self._knowledge.theory, self._knowledge.statements.values()))
-        return other
+    def premises(self, sentence: SentenceLike) -> list[Sentence]:
+        """The axioms, assumptions and observations from which a proof of the sentence might start."""
+        [asked], groups = self._read("observe", [sentence]), self._engine.knowledge.groups
+        parts = [part for group in groups.around([asked.form]) for part in group.general + group.plain]
+        facts = {part.statement: None for part in sorted(parts + groups.scope([asked.form]).background) if part.is_fact}
+        return [from_form(statement.form) if statement.kind == "believe" else statement.sentence for statement in facts]
 
     def statements(self) -> list[tuple[str, Sentence]]:
         """What has been said and not retracted, in order: ("assume", φ), ("observe", ψ) and so on."""
-        return [(statement.kind, statement.sentence) for statement in self._knowledge.statements.values()]
+        return [(statement.kind, statement.sentence) for statement in self._engine.statements]
 
-    def _probability(self, form: Sentence, conditions: list[Statement]) -> Answer:
-        """Where the parts of a conjunction would teach one another, they are taken one after another."""
-        if self._learner is None or not is_run(parts := conjuncts(unsigned(form))):
-            return self._answerer.probability(form, conditions)
-        trial, answers = self.copy(), []
-        trial._knowledge.check(conditions)
-        trial._knowledge.add(conditions)
-        for part in parts:
-            answers.append(trial._answerer.probability(part, []))
-            if answers[-1].value == 0:
-                break
-            trial._knowledge.add(trial._read("observe", (from_form(part),)))
-        return in_turn(answers, negated=form.op == "not")
+    def said(self) -> list[Said]:
+        """The same in full, with the numbers and conditions of beliefs. Each prints as a line of a script."""
+        return [statement.said for statement in self._engine.statements]
 
-    def _read(self, kind: Kind, sentences: tuple[SentenceLike, ...]) -> list[Statement]:
-        return self._knowledge.read(kind, [as_sentence(sentence) for sentence in sentences])
+    def settings(self) -> dict[str, Any]:
+        """The arguments that would make a reasoner like this one."""
+        return self._engine.settings.arguments()
+
+    @_within_limits()
+    def copy(self, **settings: Any) -> "Reasoner":
+        """An independent reasoner with the same statements, and the same settings but for those given."""
+        if not settings:
+            other = copy(self)
+            other._engine = self._engine.holding(self._engine.statements)
+            return other
+        other = Reasoner(**self.settings() | settings)
+        for said in self.said():
+            other.tell(said)
+        return other
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the settings and statements as a script. The file is replaced whole or not at all."""
+        write_text(Path(path), saving.script(self.settings(), self.said()))
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> "Reasoner":
+        """The reasoner that a saved file, or any script of statements, describes. Its questions are skipped."""
+        reasoner = cls()
+        for line in read_lines(read_text(Path(path))):
+            with located(str(path), line):
+                if line.command == "format":
+                    saving.check_format(line)
+                elif line.command == "set":
+                    reasoner = reasoner.copy(**dict([line.setting(Path(path).parent)]))
+                elif line.command == "retract":
+                    reasoner.retract(*line.withdrawn())
+                elif line.command in STATEMENTS:
+                    reasoner.tell(line.said())
+                elif line.command not in QUESTIONS:
+                    raise line.whole().error("expected a setting, a statement or a question")
+        return reasoner
+
+    def _read(self, kind: Kind, sentences: Iterable[SentenceLike]) -> list[Statement]:
+        return self._engine.read(kind, *map(as_sentence, sentences))
+
+    def _question(self, sentence: SentenceLike, given: SentenceLike | None) -> tuple[Sentence, list[Statement]]:
+        asked, *conditions = self._read("observe", (sentence,) if given is None else (sentence, given))
+        return asked.form, conditions
+
+
+def _names(each: Names) -> tuple[str, ...]:
+    return variable_names(each if isinstance(each, str) else " ".join(each)) if each else ()
+
+
+def _belief(sentence: SentenceLike, given: SentenceLike | None, each: tuple[str, ...]) -> Said:
+    return Said("believe", as_open(sentence, each), None if given is None else as_open(given, each), each)
+
+
+def _interval(p: Any) -> Interval:
+    ends = list(p) if isinstance(p, tuple | list) else [p, p]
+    if len(ends) != 2 or not all(isinstance(end, Real) for end in ends) or not 0 <= ends[0] <= ends[1] <= 1:
+        raise LogicprobError(f"a probability is a number from 0 to 1, or a pair (low, high) of them, not {p!r}")
+    return abs(float(ends[0])), abs(float(ends[1]))

@@ -3,7 +3,9 @@
 import re
 from itertools import product
 
+import numpy as np
 import z3
+from scipy.optimize import linprog
 
 import logicprob as lp
 
@@ -118,3 +120,43 @@ def satisfiable(*sentences):
     solver.set("rlimit", 200_000)
     solver.add(*[to_z3(lp.parse(str(sentence))) for sentence in sentences])
     return {"sat": True, "unsat": False}.get(str(solver.check()))
+
+
+def stated_problem(rng, atoms):
+    """Beliefs as (sentence, p, given), read off one hidden distribution, with assumptions that it meets."""
+    assumed = [said for said in [formula(rng, atoms)] * rng.randint(0, 1) if len(models(said, atoms=atoms)) > 3]
+    worlds = models(*assumed, atoms=atoms)
+    worlds = rng.sample(worlds, min(len(worlds), 40))
+    weights = [rng.random() ** 3 + 1e-3 for _ in worlds]
+
+    def mass(*sentences):
+        parsed = [lp.parse(sentence) for sentence in sentences]
+        return sum(w for w, world in zip(weights, worlds, strict=True) if all(truth(s, world) for s in parsed))
+
+    believed = {}
+    for _ in range(rng.randint(2, 8)):
+        said, given = formula(rng, atoms, rng.randint(0, 2)), rng.choice([None, formula(rng, atoms, rng.randint(0, 1))])
+        if mass(given or "true"):
+            p = mass(said, given or "true") / mass(given or "true")
+            stated = p if rng.random() < 0.7 else (max(0, p - rng.random() / 5), min(1, p + rng.random() / 5))
+            believed[lp.canonical(said), given and lp.canonical(given)] = said, stated, given
+    observed = [said for said in [formula(rng, atoms, 1)] * rng.randint(0, 1) if mass(said)]
+    return assumed, list(believed.values()), observed
+
+
+def bounds_by_listing(asked, assumed, believed, observed, atoms):
+    """A linear program with an unknown for every world. None if there is no distribution."""
+    worlds = models(*assumed, atoms=atoms)
+
+    def holds(*sentences):
+        parsed = [lp.parse(sentence) for sentence in sentences]
+        return np.array([all(truth(s, world) for s in parsed) for world in worlds], dtype=float)
+
+    rows = [np.zeros(len(worlds))]
+    for said, p, given in believed:
+        (low, high), both, condition = np.broadcast_to(p, 2), holds(said, given or "true"), holds(given or "true")
+        rows += [low * condition - both, both - high * condition]
+    ends = [
+        linprog(sign * holds(asked, *observed), rows, np.zeros(len(rows)), [holds(*observed)], [1]) for sign in (1, -1)
+    ]
+    return (ends[0].fun, -ends[1].fun) if ends[0].success else None

@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from logicprob.shell.cli import DEMOS, main
-from logicprob.shell.display import number
+from logicprob.syntax.printer import number
 
 EXAMPLES = sorted((Path(__file__).parent.parent / "examples").glob("*.logic"))
 

@@ -1,21 +1,25 @@
 """Answering a question: proof first, and beliefs for what proof leaves open."""
 
 from collections.abc import Callable
-from math import exp, expm1, log, nextafter
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from math import exp, expm1, inf, log, nextafter
+from typing import TYPE_CHECKING, NamedTuple, NoReturn, TypeVar
 
 from cachetools import LRUCache
 
-from logicprob.beliefs.diagrams import Coin
+from logicprob.beliefs import consistency
+from logicprob.beliefs.bounds import Bounds, open_bounds
+from logicprob.beliefs.diagrams import Coin, coin
 from logicprob.beliefs.evidence import Beliefs
 from logicprob.beliefs.lessons import Lesson, Teacher
-from logicprob.beliefs.levels import Method, Model
+from logicprob.beliefs.levels import Effort, Method, Model, label
 from logicprob.beliefs.prior import Leanings
+from logicprob.beliefs.shaping import Unfit
+from logicprob.errors import SolverError
 from logicprob.logic.arithmetic import replace
 from logicprob.logic.clauses import leaves, unsigned
 from logicprob.logic.grounding import Situation, situation
 from logicprob.logic.groups import Scope
-from logicprob.logic.knowledge import Knowledge
+from logicprob.logic.knowledge import Knowledge, contradiction
 from logicprob.logic.prover import Prover
 from logicprob.logic.statements import Statement
 from logicprob.syntax.canonical import FALSE, TRUE, conjuncts, negate
@@ -28,13 +32,17 @@ T = TypeVar("T")
 _ALMOST_ZERO, _ALMOST_ONE = nextafter(0, 1), nextafter(1, 0)
 _KEPT_MODELS = 8
 _PROBED_LEAVES = 50
+_SUSPICIOUS = log(1e-4)
+_MOST_LOG_ODDS = 1e9
 
 
 class Answer(NamedTuple):
-    """A probability, and how it was reached: "proved", "refuted", "exact" or "level 1"."""
+    """A probability, and how it was reached: "proved", "refuted", "exact", "level 1" and so on."""
 
     value: float
     method: str
+    log_odds: float
+    effort: Effort
 
 
 class Answerer:
@@ -46,9 +54,9 @@ class Answerer:
 
     def weigh(
         self, scope: Scope, forms: list[Sentence], conditions: list[Sentence], read: Callable[[Beliefs, list[int]], T]
-    ) -> tuple[T, str]:
+    ) -> tuple[T, Effort]:
         lesson = Lesson(scope) if self.teacher is None else self.teacher.lesson(scope, forms, conditions)
-        observed = tuple(dict.fromkeys([*lesson.scope.forms("observe"), *conditions]))
+        observed = tuple(dict.fromkeys([*lesson.scope.forms("observe", "lemma"), *conditions]))
         setting = situation(
             self.knowledge.unrefuted(lesson.scope),
             [*forms, *lesson.proposals],
@@ -58,21 +66,61 @@ class Answerer:
         key = setting, lesson.leanings
         if key not in self.models:
             self.models[key] = Model(*key, self.method)
-        return self.models[key].ask(observed, lesson, forms, read)
+        try:
+            return self.models[key].ask(observed, lesson, forms, read)
+        except Unfit:
+            if (found := consistency.conflict_with(self.knowledge, scope, [])) is not None:
+                raise consistency.refusal(self.knowledge, [], found) from None
+            raise SolverError(
+                "no distribution was found that fits all the stated probabilities; they may contradict one another "
+                "in a way that is past the budget for proof, so retract the latest, or widen them to ranges"
+            ) from None
+
+    def conflict(self, new: list[Statement]) -> list[Statement]:
+        """A minimal list of statements that cannot all hold, given that the new ones have no chance."""
+        scope = self.knowledge.groups.scope([statement.form for statement in new])
+        by_numbers = scope.believed() and not self.knowledge.refutes(new)
+        return (by_numbers and consistency.conflict_with(self.knowledge, scope, new)) or self.knowledge.proof(new)
+
+    def refuse(self, new: list[Statement]) -> NoReturn:
+        raise contradiction(new, self.conflict(new))
+
+    def verdict(self, form: Sentence, given: list[Statement]) -> tuple[bool | None, Scope, Prover]:
+        """Whether logic settles the form, and what was used to find out."""
+        conditions = [part for g in given for part in conjuncts(g.form)]
+        scope = self.knowledge.groups.scope([form, *conditions])
+        prover = self.knowledge.prover(scope, conditions, [form, negate(form)])
+        if given and prover.refute([]) is not None:
+            self.refuse(given)
+        return _verdict(prover, form), scope, prover
+
+    def bounds(self, form: Sentence, given: list[Statement]) -> Bounds:
+        truth, scope, _ = self.verdict(form, given)
+        if truth is not None:
+            return Bounds(float(truth), float(truth), _certain(truth).method)
+        if given and scope.believed() and self.has_no_room(scope, [statement.form for statement in given]):
+            self.refuse(given)
+        return open_bounds(self.knowledge, form, [statement.form for statement in given], self.method.level)
+
+    def has_no_room(self, scope: Scope, forms: list[Sentence]) -> bool:
+        return consistency.is_impossible(scope, forms, self.knowledge.theory.computed)
 
     def probability(self, form: Sentence, given: list[Statement]) -> Answer:
         # A sentence and its negation are one question, so that their answers add up to exactly 1.
         asked, conditions = unsigned(form), [part for g in given for part in conjuncts(g.form)]
-        scope = self.knowledge.groups.scope([asked, *conditions])
-        prover = self.knowledge.prover(scope, conditions, [asked, negate(asked)])
-        if given and prover.refute([]) is not None:
-            self.knowledge.refuse(given)
-        verdict = _verdict(prover, asked)
+        verdict, scope, prover = self.verdict(asked, given)
         if verdict is not None:
             return _certain(verdict == (asked is form))
         rest = _unsettled_part(prover, asked) if prover.is_first_order() else asked
-        sides, level = self.weigh(scope, [unsigned(rest)], conditions, lambda beliefs, row: beliefs.marginal(row[0]))
-        return Answer(_side(sides, (rest.op != "not") == (asked is form)), level)
+        sides, effort = self.weigh(scope, [unsigned(rest)], conditions, lambda beliefs, row: beliefs.marginal(row[0]))
+        truth = (rest.op != "not") == (asked is form)
+        if effort.cramped:  # then what is nearly impossible may be wholly so
+            if given and self.has_no_room(scope, conditions):
+                self.refuse(given)
+            likely = sides[truth] > sides[not truth]
+            if min(sides) < _SUSPICIOUS and self.has_no_room(scope, [*conditions, negate(form) if likely else form]):
+                return _certain(likely)
+        return _open(sides, truth, effort._replace(cut_short=prover.cut_short))
 
     def moments(self, forms: list[Sentence]) -> "Array":
         """P(φ ∧ ψ) for each two of the forms."""
@@ -98,12 +146,19 @@ def in_turn(answers: list[Answer], negated: bool) -> Answer:
     open_answers = [answer for answer in answers if answer.value < 1]
     if not open_answers or not answers[-1].value:
         return _certain(bool(open_answers) == negated)
-    total = sum(log(answer.value) for answer in open_answers)
-    return Answer(_side((log(-expm1(total)), total), not negated), max(answer.method for answer in open_answers))
+    total = sum(coin(answer.log_odds)[1] for answer in open_answers)
+    roughest = max(open_answers, key=lambda answer: answer.method)
+    return _open((log(max(-expm1(total), _ALMOST_ZERO)), total), not negated, roughest.effort)
 
 
 def _certain(truth: bool) -> Answer:
-    return Answer(1.0, "proved") if truth else Answer(0.0, "refuted")
+    return Answer(1.0, "proved", inf, Effort()) if truth else Answer(0.0, "refuted", -inf, Effort())
+
+
+def _open(sides: Coin, truth: bool, effort: Effort) -> Answer:
+    # A side can be 0 with no proof of it, where beliefs have seen further than the prover did.
+    log_odds = min(max(sides[truth] - sides[not truth], -_MOST_LOG_ODDS), _MOST_LOG_ODDS)
+    return Answer(_side(sides, truth), label(effort.level or "exact"), log_odds, effort)
 
 
 def _verdict(prover: Prover, form: Sentence) -> bool | None:

@@ -1,7 +1,7 @@
 """Observations as likelihoods on the network, and the interface that both levels give to them."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 from logicprob.beliefs.counting import sum_out
 from logicprob.beliefs.diagrams import Coin, Diagram, Workbench, support
@@ -12,6 +12,8 @@ from logicprob.syntax.trees import Sentence
 
 if TYPE_CHECKING:
     from logicprob.solvers.problem import Array
+
+Level = Literal["auto", "exact"] | int
 
 
 class Likelihood(NamedTuple):
@@ -24,7 +26,8 @@ class Likelihood(NamedTuple):
 class Beliefs(Protocol):
     """A prior over a network's variables, conditioned on likelihoods."""
 
-    label: str
+    level: Level
+    rows: int
 
     def marginal(self, variable: int) -> Coin: ...
 
@@ -58,5 +61,5 @@ def likelihoods(network: Network, observed: Iterable[Sentence], folds: Iterable[
 def without(bench: Workbench, network: Network, blocks: list[Block], factors: list[Diagram]) -> list[Diagram]:
     """The factors with the variables of these blocks summed out."""
     coins = {variable: network.coins[variable] for block in blocks for variable in block.variables}
-    conditionals = [diagram for block in blocks for diagram in (*block.constraints, block.scale)]
+    conditionals = [diagram for block in blocks for diagram in block.factors]
     return sum_out(bench, factors + conditionals, coins) if blocks else factors

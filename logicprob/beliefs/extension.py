@@ -17,9 +17,17 @@ def extend(start: State, network: Network, blocks: list[Block]) -> State:
     matrix = _Growing(*start, room=sum(len(block.variables) for block in blocks))
     siblings: dict[int, list[Diagram]] = {}  # lone variables, none the parent of another
     for block in blocks:
-        if len(block.variables) > 1 or len(siblings) == _SIBLINGS or not block.parents.isdisjoint(siblings):
+        if (
+            len(block.variables) > 1
+            or block.pairs
+            or len(siblings) == _SIBLINGS
+            or not block.parents.isdisjoint(siblings)
+        ):
             matrix.add_siblings(siblings)
             siblings = {}
+        if block.pairs:
+            matrix.add_apart(block.variables, block.pairs())
+            continue
         bench = Workbench(float("inf"))  # each block was built within a budget
         coins = {variable: network.coins[variable] for variable in block.variables}
         weight = bench.times(_joined(block)[0], block.scale)
@@ -40,11 +48,12 @@ def left_over(blocks: list[Block]) -> list[Likelihood]:
 
 
 def _joined(block: Block) -> tuple[Diagram, list[Diagram]]:
-    """A block with no parents keeps its constraints apart. This joins those that fit, and lists the rest."""
-    if len(block.constraints) == 1:
-        return block.constraints[0], []
+    """A block may keep its constraints apart. This joins those that fit, and lists the rest."""
+    factors = [] if block.pairs else [*block.constraints, *block.weights]
+    if len(factors) == 1:
+        return factors[0], []
     bench = Workbench(0)
-    return within_budget(bench, list(block.constraints), bench.product)
+    return within_budget(bench, factors, bench.product)
 
 
 def _cells(own: Array, marginals: Array, columns: Array) -> Array:
@@ -77,6 +86,12 @@ class _Growing:
             old = self.size
             self.add(siblings, self.columns(chances))
             self.relate(self.columns(chances)[:, old:] if len(siblings) > 1 else np.eye(2))
+
+    def add_apart(self, variables: Iterable[int], pairs: Array) -> None:
+        """Add rows that are independent of the old ones."""
+        old = self.size
+        self.add(variables, np.outer(pairs.diagonal(), self.joint.diagonal()[:old]))
+        self.relate(pairs)
 
     def add_together(self, coins: Mapping[int, Coin], weights: Sequence[Diagram]) -> None:
         """Add rows that depend on one another. For each, `weights` has the block's weight with it false and true.

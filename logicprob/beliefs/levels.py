@@ -4,15 +4,16 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
-from typing import TYPE_CHECKING, Literal, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from cachetools import LRUCache
 
 from logicprob.beliefs.diagrams import TooLarge
-from logicprob.beliefs.evidence import Beliefs, Likelihood, likelihoods
+from logicprob.beliefs.evidence import Beliefs, Level, Likelihood, likelihoods
 from logicprob.beliefs.lessons import Lesson
 from logicprob.beliefs.network import Network
 from logicprob.beliefs.prior import Leanings, Prior
+from logicprob.beliefs.shaping import Shifts, shaped
 from logicprob.beliefs.worlds import Worlds
 from logicprob.errors import LimitExceeded
 from logicprob.logic.grounding import Situation
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
     from logicprob.solvers.problem import Solver
 
 T = TypeVar("T")
-Level = Literal["auto", "exact", 1]
 
 AUTO_BUDGET = 100_000  # counting steps before "auto" turns to level 1
 EXACT_BUDGET = 2_000_000
@@ -44,6 +44,19 @@ class Method:
         return import_module(SOLVERS[self.solver]).solve  # type: ignore[no-any-return]
 
 
+class Effort(NamedTuple):
+    """How an answer was reached. A proof has no level."""
+
+    level: Level | None = None
+    rows: int = 0
+    cut_short: bool = False  # a budget ended the search for a proof
+    cramped: bool = False  # stated probabilities leave some possible world no weight
+
+
+def label(level: Level) -> str:
+    return level if isinstance(level, str) else f"level {level}"
+
+
 def _bytes_kept(state: "State") -> int:
     """Counted as no more than the whole allowance, so that the latest matrix always stays."""
     return min(max(state.joint.nbytes, _KEPT_BYTES // 64), _KEPT_BYTES)
@@ -53,8 +66,8 @@ class Model:
     """The prior for one situation, at whichever levels have been asked for."""
 
     def __init__(self, situation: Situation, leanings: Leanings, method: Method) -> None:
-        self.method = method
-        self.network = Network(situation, method.prior, leanings)
+        self.situation, self.leanings, self.method = situation, leanings, method
+        self.network = Network(situation, method.prior, leanings, {})
         self.kept: LRUCache[Hashable, State] = LRUCache(_KEPT_BYTES, _bytes_kept)
 
     def ask(
@@ -63,19 +76,19 @@ class Model:
         lesson: Lesson,
         forms: list[Sentence],
         read: Callable[[Beliefs, list[int]], T],
-    ) -> tuple[T, str]:
-        """Condition on the observations and `read` the variables of these forms. Also names the level."""
+    ) -> tuple[T, Effort]:
+        """Condition on the observations and `read` the variables of these forms."""
 
-        def attempt(base: Network, beliefs: Callable[[Network, list[Likelihood]], Beliefs]) -> tuple[T, str]:
+        def attempt(base: Network, beliefs: Callable[[Network, list[Likelihood]], Beliefs]) -> tuple[T, Effort]:
             network = base.for_question()
             evidence = likelihoods(network, observed, lesson.scope.folds, EXACT_BUDGET)
             variables = [network.define(form) for form in forms]
             if lesson.correction is not None:
                 evidence += lesson.correction(network, evidence, variables)
             posterior = beliefs(network, evidence)
-            return read(posterior, variables), posterior.label
+            return read(posterior, variables), Effort(posterior.level, posterior.rows, cramped=network.cramped)
 
-        if self.method.level != 1:
+        if isinstance(self.method.level, str):
             # Level 1 is for many hypotheses. With few, it has little to add, so counting gets longer to try.
             patience = 1 if len(self.network.in_mind) > _FEW_IN_MIND else 6
             budget = patience * AUTO_BUDGET if self.method.level == "auto" else EXACT_BUDGET
@@ -86,25 +99,30 @@ class Model:
                     raise LimitExceeded(
                         f'there are too many worlds to count in {EXACT_BUDGET:,} steps; use level="auto" or level=1'
                     ) from None
-        return attempt(self.network, self.relaxation)
+        return attempt(self.exact_network if self.network.stated else self.network, self.relaxation)
 
     @cached_property
     def exact_network(self) -> Network:
-        if not self.network.roots:
-            return self.network
+        return shaped(self.unshaped)
+
+    def unshaped(self, shifts: Shifts) -> Network:
+        network = Network(self.situation, self.method.prior, self.leanings, shifts) if shifts else self.network
+        if not network.roots:
+            return network
         from logicprob.beliefs import paper
 
-        return paper.over_worlds(self.network, self.method.prior, self.method.solve)
+        return paper.over_worlds(network, self.method.prior, self.method.solve)
 
     @cached_property
     def start(self) -> "State":
         from logicprob.beliefs import moments, paper
 
-        if not self.network.roots:
+        if not self.network.roots or self.network.stated:
             return moments.certainty()
         return paper.over_moments(self.network, self.method.prior, self.method.solve)
 
     def relaxation(self, network: Network, evidence: list[Likelihood]) -> Beliefs:
         from logicprob.beliefs.relaxation import Relaxation
 
-        return Relaxation(network, evidence, self.start, self.method.solve, self.kept)
+        level = self.method.level if isinstance(self.method.level, int) else 1
+        return Relaxation(network, evidence, level, self.start, self.method.solve, self.kept)

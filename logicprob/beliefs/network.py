@@ -6,18 +6,24 @@ constraint on earlier blocks, so the process never meets a dead end.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from logicprob.beliefs.diagrams import ONE, ZERO, Diagram, TooLarge, Workbench, coin, support
-from logicprob.beliefs.prior import Leanings, Prior, log_odds
+from logicprob.beliefs.prior import Leanings, Prior, load_prior, log_odds
 from logicprob.beliefs.stages import neighbourly, stages
+from logicprob.logic.arithmetic import Computed
 from logicprob.logic.clauses import either, remembered, unsigned
 from logicprob.logic.constraints import clause_leaves
-from logicprob.logic.grounding import Situation, ground
+from logicprob.logic.grounding import Situation, ground, situation
+from logicprob.logic.groups import Scope
+from logicprob.syntax.canonical import conjuncts
 from logicprob.syntax.trees import Sentence
+
+if TYPE_CHECKING:
+    from logicprob.solvers.problem import Array
 
 T = TypeVar("T")
 Posted = tuple[Diagram, frozenset[int]]  # a constraint and its variables
@@ -30,30 +36,48 @@ FAIR = coin(0)
 
 @dataclass(frozen=True, eq=False)
 class Block:
-    """Given `parents`, the chance of its variables is in proportion to their coins times the `constraints`.
+    """Given `parents`, the chance of its variables is in proportion to their coins, `constraints` and `weights`.
 
-    With parents, there is one constraint, and `scale` is what makes the chances add up to 1.
+    `scale` makes the chances add up to the same, whatever the parents are. Stated probabilities give the weights,
+    and to a block with no parents the chance of each pair of literals. That may be all that is known of it.
     """
 
     variables: tuple[int, ...]
     parents: frozenset[int]
     constraints: tuple[Diagram, ...]
     scale: Diagram = ONE
+    weights: tuple[Diagram, ...] = ()
+    pairs: "Callable[[], Array] | None" = None
+    countable: bool = True
+
+    @property
+    def factors(self) -> tuple[Diagram, ...]:
+        if not self.countable:
+            raise TooLarge
+        return *self.constraints, *self.weights, self.scale
 
 
 class Network:
-    def __init__(self, situation: Situation, prior: Prior, leanings: Leanings) -> None:
+    def __init__(
+        self, situation: Situation, prior: Prior, leanings: Leanings, shifts: Mapping[Sentence, float]
+    ) -> None:
+        """`shifts` are added to the log odds of some leaves."""
         grounding = ground(situation)
         constraints = list(dict.fromkeys(grounding.constraints))
         every = [*grounding.hypotheses, *grounding.atoms, *clause_leaves(m for c in constraints for m in c.clause)]
-        self.names = neighbourly(list(dict.fromkeys(every)), constraints)
+        self.stated = grounding.stated
+        links = [clause_leaves(c.clause) for c in constraints] + [one.leaves for one in self.stated]
+        self.names = neighbourly(list(dict.fromkeys(every)), links)
         self.numbers = {leaf: number for number, leaf in enumerate(self.names)}
         odds = log_odds(grounding, prior, leanings)
+        odds |= {leaf: odds.get(leaf, 0) + shift for leaf, shift in shifts.items()}
         self.coins = [coin(odds[leaf]) if leaf in odds else FAIR for leaf in self.names]
         self.hypotheses = frozenset(self.numbers[leaf] for leaf in grounding.hypotheses)
         self.blocks: dict[int, Block] = {}  # by variable, earlier blocks first
         self.wide_clauses: list[Posted] = []  # those on three variables or more
         self.loose: list[Diagram] = []  # constraints too tangled for their block, to be conditioned on
+        self.decided: dict[int, Diagram] = {}  # the cases in which stated probabilities decide a variable
+        self.cramped = False  # whether they leave some possible world no weight
         self.bench = Workbench(0)
 
         kept_in_mind = [*grounding.hypotheses, *map(unsigned, situation.considered)]
@@ -180,6 +204,11 @@ class Network:
                     seen.add(self.blocks[parent])
                     found.append(self.blocks[parent])
         return found
+
+
+def plain_network(scope: Scope, asked: list[Sentence], evidence: Sentence, computed: Computed) -> Network:
+    """For when only the constraints matter, and not the coins."""
+    return Network(situation(scope, asked, conjuncts(evidence), computed), load_prior("default"), Leanings(), {})
 
 
 @remembered

@@ -1,12 +1,13 @@
 """The prior's settings, and the weight that they give to each leaf."""
 
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields
 from functools import cache
 from importlib.resources import files
 from math import exp, inf, log
 from os import PathLike
+from os.path import isfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -41,16 +42,18 @@ class Prior:
         return -complexity * log(2) / self.temper
 
 
-def load_prior(name: str | PathLike[str]) -> Prior:
+def load_prior(name: str | PathLike[str] | Mapping[str, Any]) -> Prior:
     if isinstance(name, str) and name in BUILT_IN:
         settings = _built_in(name)
-    elif isinstance(name, str | PathLike) and Path(name).is_file():
+    elif isinstance(name, Mapping):
+        settings, name = dict(name.items()), "prior"
+    elif isinstance(name, str | PathLike) and isfile(name):
         try:
             settings = tomllib.loads(read_text(Path(name)))
         except tomllib.TOMLDecodeError as error:
             raise LogicprobError(f"{name} is not TOML: {error}") from None
     else:
-        raise LogicprobError(f"prior must be {', '.join(BUILT_IN)} or the path of a TOML file, not {name!r}")
+        raise LogicprobError(f"prior must be {', '.join(BUILT_IN)} or the path of a TOML file, not {str(name)!r}")
     known = [setting.name for setting in fields(Prior)]
     for key, value in settings.items():
         if key not in known:

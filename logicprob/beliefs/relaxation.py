@@ -7,7 +7,7 @@ import numpy as np
 
 from logicprob.beliefs import update
 from logicprob.beliefs.diagrams import ONE, ZERO, Coin, Diagram, Workbench, coin, largest, support
-from logicprob.beliefs.evidence import Likelihood
+from logicprob.beliefs.evidence import Level, Likelihood
 from logicprob.beliefs.extension import extend, left_over
 from logicprob.beliefs.lumps import FEW, Lump, choose_rows, lump
 from logicprob.beliefs.moments import State, expectations, values
@@ -22,19 +22,19 @@ _BUDGET = 3_000_000
 
 
 class Relaxation:
-    label = "level 1"
-
     def __init__(
         self,
         network: Network,
         evidence: list[Likelihood],
+        level: int,
         start: State,
         solve: Solver,
         kept: MutableMapping[Hashable, State],
     ) -> None:
         """`start` holds the rows whose prior is given. `kept` saves matrices between questions."""
         self.network, self.evidence, self.start, self.solve, self.kept = network, evidence, start, solve, kept
-        self.bench = Workbench(_BUDGET)
+        self.level: Level = level
+        self.rows, self.bench = 0, Workbench(_BUDGET)
 
     def marginal(self, variable: int) -> Coin:
         answer = self.network.answer
@@ -67,6 +67,7 @@ class Relaxation:
     def arrange(self, events: list[Likelihood], wanted: Sequence[int]) -> tuple[list[Block], list[Lump]]:
         blocks, likelihoods = choose_rows(self.network, events, wanted)
         rows = {variable for block in blocks for variable in block.variables}
+        self.rows = len(rows)
         if len(rows) > MAX_ROWS:
             raise LimitExceeded(f"this needs more than {MAX_ROWS:,} rows; consider fewer related sentences")
         new = [block for block in blocks if block.variables[0] not in self.start.rows]

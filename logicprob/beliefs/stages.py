@@ -1,13 +1,15 @@
 """The order in which leaves are decided. It follows the structure of the constraints, never the names."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import TypeVar
 
-from logicprob.logic.constraints import Constraint, clause_leaves, is_identity
+from logicprob.logic.constraints import Constraint, is_identity
 from logicprob.logic.identity import is_value
 from logicprob.syntax.complexity import shared_size
 from logicprob.syntax.trees import Sentence, Steps, unwind
 
+T = TypeVar("T")
 _TIER = 1_000_000  # room for the stages that constraints put between one tier and the next
 
 
@@ -21,7 +23,7 @@ def stages(leaves: list[Sentence], constraints: list[Constraint], roots: Collect
         if late:
             after[late[0]] += early
     stage = dict.fromkeys(roots, -1)
-    for cycle in _cycles([leaf for leaf in leaves if leaf not in roots], after, roots):
+    for cycle in cycles([leaf for leaf in leaves if leaf not in roots], after, roots):
         earlier = [stage[other] + 1 for leaf in cycle for other in after[leaf] if other in stage]
         stage.update(dict.fromkeys(cycle, max(earlier + [_tier(leaf) for leaf in cycle])))
     return stage
@@ -55,16 +57,14 @@ def _orders(constraints: list[Constraint]) -> Iterator[tuple[tuple[Sentence, ...
         yield early, late
 
 
-def _cycles(
-    leaves: list[Sentence], after: dict[Sentence, list[Sentence]], skipped: Iterable[Sentence]
-) -> list[list[Sentence]]:
+def cycles(leaves: list[T], after: Mapping[T, list[T]], skipped: Iterable[T]) -> list[list[T]]:
     """Strongly connected components, each after those that it points to (Tarjan)."""
     finished = len(leaves)
     lowest = dict.fromkeys(skipped, finished)
-    stack: list[Sentence] = []
-    found: list[list[Sentence]] = []
+    stack: list[T] = []
+    found: list[list[T]] = []
 
-    def visit(leaf: Sentence) -> Steps[None]:
+    def visit(leaf: T) -> Steps[None]:
         start = lowest[leaf] = len(stack)
         stack.append(leaf)
         for other in after[leaf]:
@@ -82,10 +82,10 @@ def _cycles(
     return found
 
 
-def neighbourly(leaves: list[Sentence], constraints: list[Constraint]) -> list[Sentence]:
-    """Hypotheses, then the other leaves with those that share a constraint close together: diagrams stay small."""
+def neighbourly(leaves: list[Sentence], links: list[tuple[Sentence, ...]]) -> list[Sentence]:
+    """Hypotheses, then the other leaves with those that are linked close together: diagrams stay small."""
     near: defaultdict[Sentence, list[tuple[Sentence, ...]]] = defaultdict(list)
-    for members in sorted((clause_leaves(constraint.clause) for constraint in constraints), key=len):
+    for members in sorted(links, key=len):
         atoms = tuple(leaf for leaf in members if leaf.op != "forall")
         for leaf in atoms:
             near[leaf].append(atoms)

@@ -5,17 +5,18 @@ from math import exp
 
 from logicprob.beliefs.counting import UNDETECTED
 from logicprob.beliefs.diagrams import ZERO, Coin, Decision, Workbench, coin, support
-from logicprob.beliefs.evidence import Likelihood, without
+from logicprob.beliefs.evidence import Level, Likelihood, without
 from logicprob.beliefs.network import Network
 from logicprob.errors import LimitExceeded
 
 
 class Worlds:
-    label = "exact"
+    level: Level = "exact"
 
     def __init__(self, network: Network, evidence: list[Likelihood], budget: int) -> None:
         """Each answer may take `budget` steps, or else raises `TooLarge`."""
         self.network, self.budget = network, budget
+        self.rows = len(network.names)
         self.evidence = [likelihood.diagram for likelihood in evidence]
         self.observed = frozenset[int]().union(*map(support, self.evidence))
 

@@ -39,9 +39,9 @@ class Learner:
 
     def catch_up(self) -> None:
         for part in self.knowledge.groups.parts[self.read :]:
-            if part.statement.kind != "consider":
-                self.tally.add(part.form, observed=part.statement.kind == "observe")
-            if part.statement.kind == "observe" and (entry := as_entry(part.form)):
+            if part.is_fact:
+                self.tally.add(part.form, observed=part.role == "observe")
+            if part.role == "observe" and (entry := as_entry(part.form)):
                 self.entries.setdefault(*entry)
         self.read = len(self.knowledge.groups.parts)
 
@@ -66,7 +66,7 @@ class Learner:
         if contexts and scope.folds:
             scope = self.knowledge.groups.scope([*asked, *conditions, *contexts])
 
-        forms = [*asked, *conditions, *(part.form for part in scope.parts if part.statement.kind != "theory")]
+        forms = [*asked, *conditions, *(part.form for part in scope.parts if part.role != "theory")]
         settled = set(map(unsigned, [*scope.forms("assume", "observe"), *conditions]))
         named = [leaf for leaf in clause_leaves([*asked, *scope.forms("consider")]) if leaf.op == "forall"]
         proposals = simpler_reasons(named, self.computed)
@@ -81,7 +81,9 @@ class Learner:
         symbols = dict.fromkeys(
             name for form in forms for name in vocabulary(form).symbols if name[1] and name[0] not in self.computed
         )
-        rates = tuple((name, _coin(tally, name, hypotheses)) for name in sorted(symbols, key=str))
+        # Stated probabilities hold before the observations, so the coins that they are fitted to must not learn.
+        coins = [] if scope.believed() else sorted(symbols, key=str)
+        rates = tuple((name, _coin(tally, name, hypotheses)) for name in coins)
         expected, credited = self.about_functions(forms, conditions, open_hypotheses)
         plain = {leaf.args[0] for leaf in question if as_entry(leaf)}
         nested = [t for leaf in question for t in terms(leaf) if t in expected and t not in plain]

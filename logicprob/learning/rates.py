@@ -121,11 +121,11 @@ class Rates:
 
     def freedom(self, atom: Sentence) -> Diagram:
         variable, bench = self.network.numbers[atom], self.bench
-        block = self.network.blocks[variable]
-        if atom in self.tally.truth and not self.tally.is_observed(atom):
+        block, stated = self.network.blocks[variable], self.network.decided.get(variable, ZERO)
+        if stated == ONE or (atom in self.tally.truth and not self.tally.is_observed(atom)):
             return ZERO
         parents = {parent: self.known[parent] for parent in block.parents if parent in self.known}
-        near = [c for c in block.constraints if block.parents or variable in support(c)]
+        near = [c for c in block.constraints if block.parents or variable in support(c)] + [bench.complement(stated)]
         constraint = bench.restrict(bench.product(near), parents)
         if atom not in self.tally.truth:
             # Atoms that a constraint ties together are not so many draws. Seen ones count, or a hypothesis that

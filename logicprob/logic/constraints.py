@@ -37,7 +37,7 @@ def _consequents(clause: Clause, among: Iterable[Sentence]) -> tuple[Sentence, .
 
 
 @remembered
-def stated(clause: Clause) -> Constraint:
+def directed(clause: Clause) -> Constraint:
     """A ground clause, with its antecedents early."""
     every = clause_leaves(clause)
     late = _consequents(clause, every)

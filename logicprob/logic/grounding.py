@@ -1,19 +1,22 @@
 """From the statements in scope to the leaves that beliefs are about, and the constraints between them."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from logicprob.logic.arithmetic import Computed
 from logicprob.logic.attention import Attention, is_shallow
-from logicprob.logic.clauses import clauses, quantified_literals, rules, unsigned
-from logicprob.logic.constraints import Constraint, clause_leaves, stated
+from logicprob.logic.clauses import clauses, is_witness, quantified_literals, rules, terms, unsigned
+from logicprob.logic.constraints import Constraint, clause_leaves, directed
 from logicprob.logic.derivations import derived_conflicts
 from logicprob.logic.groups import Scope
 from logicprob.logic.identity import alias_constraints, aliases, is_value, one_value_each
 from logicprob.logic.lemmas import Conflict, as_constraints, find_conflicts
 from logicprob.logic.rewriting import as_entry, as_laws
 from logicprob.logic.splitting import split
+from logicprob.logic.stated import Stated, instances, is_anyone, of_anyone
 from logicprob.syntax.canonical import negate
+from logicprob.syntax.statements import Said
 from logicprob.syntax.trees import Sentence, Term
 
 
@@ -23,6 +26,8 @@ class Situation(NamedTuple):
     theory: tuple[Sentence, ...]
     assumed: tuple[Sentence, ...]
     considered: tuple[Sentence, ...]
+    believed: tuple[Said, ...]
+    rules: tuple[Sentence, ...]  # what the beliefs say for certain
     hypotheses: tuple[Sentence, ...]
     atoms: tuple[Sentence, ...]  # those that the question and the observations add
     folded: tuple[tuple[Term, ...], ...]
@@ -36,15 +41,18 @@ class Grounding:
     atoms: list[Sentence]
     aliases: list[Sentence]
     constraints: list[Constraint]
+    stated: list[Stated]
 
 
 def situation(scope: Scope, asked: list[Sentence], observed: tuple[Sentence, ...], computed: Computed) -> Situation:
     theory, assumed, considered = scope.forms("theory"), scope.forms("assume"), scope.forms("consider")
-    standing = clause_leaves(assumed + considered)
+    believed, ruled = scope.believed(), scope.forms("rule")
+    standing = clause_leaves(
+        [*assumed, *considered, *(leaf for s in believed for leaf in of_anyone(s, computed).leaves)]
+    )
     mentioned = clause_leaves([*asked, *observed])
-    certain = {unsigned(form) for form in theory + assumed}
     universals = {leaf for leaf in standing + mentioned if leaf.op == "forall"}
-    hypotheses = tuple(sorted(universals - certain, key=lambda leaf: leaf.digest))
+    hypotheses = _uncertain(universals, theory + assumed)
     known = set(standing)
     atoms = tuple(leaf for leaf in mentioned if leaf.op != "forall" and leaf not in known)
     deep = (
@@ -54,15 +62,41 @@ def situation(scope: Scope, asked: list[Sentence], observed: tuple[Sentence, ...
     )
     literals = tuple(form for form in observed if unsigned(form).op != "conjunction") if deep else None
     folded = tuple(fold.constants for fold in scope.folds)
-    return Situation(theory, assumed, considered, hypotheses, atoms, folded, literals, computed)
+    return Situation(theory, assumed, considered, believed, ruled, hypotheses, atoms, folded, literals, computed)
 
 
+def _uncertain(universals: set[Sentence], certain: tuple[Sentence, ...]) -> tuple[Sentence, ...]:
+    return tuple(sorted(universals.difference(map(unsigned, certain)), key=lambda leaf: leaf.digest))
+
+
+@lru_cache(maxsize=2)
 def ground(situation: Situation) -> Grounding:
-    theory, assumed, considered, hypotheses, new_atoms, folded, _, computed = situation
+    """Rules bring atoms into view of which something may be believed, and beliefs bring atoms for the rules."""
+    mentioned = [*situation.atoms, *clause_leaves(situation.considered + situation.assumed), *situation.hypotheses]
+    believed = instances(situation.believed, mentioned, situation.computed)
+    grounding = _ground(situation, believed)
+    if any(said.each for said in situation.believed):
+        seen = [atom for atom in grounding.atoms if not any(map(_is_invented, terms(atom)))]
+        if len(more := instances(situation.believed, mentioned + seen, situation.computed)) > len(believed):
+            return _ground(situation, more)
+    return grounding
+
+
+def _is_invented(term: Term) -> bool:
+    """A witness is chosen for what is true of it, so what is believed of each individual need not hold of it."""
+    return is_witness(term) and not is_anyone(term)
+
+
+def _ground(situation: Situation, believed: list[Stated]) -> Grounding:
+    theory, assumed, considered, _, _, hypotheses, new_atoms, folded, _, computed = situation
+    spoken_of = clause_leaves(leaf for one in believed for leaf in one.leaves)
+    hypotheses = _uncertain({*hypotheses, *(leaf for leaf in spoken_of if leaf.op == "forall")}, theory + assumed)
     # Axioms of a theory work through probing alone: their instances run on without end.
-    constraints = [stated(clause) for form in assumed for clause in clauses(form)]
+    constraints = [directed(clause) for form in assumed for clause in clauses(form)]
     constraints += [Constraint((form,)) for form in theory]
-    seeds = new_atoms + tuple(leaf for leaf in clause_leaves(considered + assumed) if leaf.op != "forall")
+    constraints += [constraint for one in believed for constraint in one.constraints()]
+    seeds = new_atoms + tuple(leaf for leaf in clause_leaves(considered + assumed + spoken_of) if leaf.op != "forall")
+    seeds = tuple(dict.fromkeys(seeds))
     sources = [source for form in assumed for source in quantified_literals(form)]
     sources += [side for leaf in hypotheses for side in (leaf, negate(leaf))]
     in_force = [rule for source in dict.fromkeys(sources) for rule in rules(source, computed)]
@@ -76,13 +110,14 @@ def ground(situation: Situation) -> Grounding:
     constraints += attention.constraints
     constraints += [c for alias, equations in names.items() for c in alias_constraints(alias, equations)]
     known = {frozenset(map(negate, constraint.clause)) for constraint in constraints}
-    conflicts = {frozenset(conflict): conflict for conflict in _probe(situation, seeds)}
+    conflicts = {frozenset(conflict): conflict for conflict in _probe(situation._replace(hypotheses=hypotheses), seeds)}
     constraints += as_constraints([conflict for key, conflict in conflicts.items() if key not in known], hypotheses)
-    return Grounding(hypotheses, atoms, [*names, *passing], constraints)
+    return Grounding(hypotheses, atoms, [*names, *passing], constraints, believed)
 
 
 def _probe(situation: Situation, seeds: tuple[Sentence, ...]) -> list[Conflict]:
-    theory, assumed, _, hypotheses, _, _, observed, computed = situation
+    theory, assumed, _, _, ruled, hypotheses, _, _, observed, computed = situation
+    assumed += ruled
 
     def proved(atoms: tuple[Sentence, ...] = (), seen: tuple[Sentence, ...] = ()) -> list[Conflict]:
         return find_conflicts(theory + assumed, hypotheses, atoms, seen, computed) if hypotheses or atoms else []

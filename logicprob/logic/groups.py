@@ -8,8 +8,10 @@ from cachetools import LRUCache
 
 from logicprob.logic.clauses import Symbol, leaves, remembered, signed_leaves, symbol
 from logicprob.logic.islands import Fold, Islands
-from logicprob.logic.statements import Kind, Part, Statement, may_bound_domain, vocabulary
-from logicprob.syntax.canonical import conjuncts, negate
+from logicprob.logic.stated import relates_strangers
+from logicprob.logic.statements import Part, Role, Statement, may_bound_domain, vocabulary
+from logicprob.syntax.canonical import negate
+from logicprob.syntax.statements import Said
 from logicprob.syntax.trees import Node, Sentence, Term, walk
 
 
@@ -21,19 +23,26 @@ class Scope:
     folds: list[Fold]
     background: list[Part]
 
-    def forms(self, *kinds: Kind) -> tuple[Sentence, ...]:
-        return tuple(dict.fromkeys(part.form for part in self.parts if part.statement.kind in kinds))
+    def forms(self, *roles: Role) -> tuple[Sentence, ...]:
+        return tuple(dict.fromkeys([part.form for part in self.parts if part.role in roles]))
+
+    def believed(self) -> tuple[Said, ...]:
+        """In an order that does not depend on when they were said."""
+        parts = sorted((part for part in self.parts if part.role == "believe"), key=lambda part: part.form.digest)
+        return tuple(part.statement.said for part in parts)
 
     def facts(self) -> list[Part]:
-        return [part for part in self.parts + self.background if part.statement.kind != "consider"]
+        return [part for part in self.parts + self.background if part.is_fact]
 
 
 @dataclass(eq=False)
 class _Group:
     keys: list[Hashable] = field(default_factory=list)
     plain: list[Part] = field(default_factory=list)
-    general: list[Part] = field(default_factory=list)  # with whatever is considered, which is never folded
+    general: list[Part] = field(default_factory=list)  # with whatever is considered or believed, which is never folded
     reaches: bool = False  # some part bears on atoms that it does not mention
+    believes: bool = False  # some part is a stated probability
+    foldable: bool = True
 
 
 class Groups:
@@ -52,21 +61,23 @@ class Groups:
         self.folded: LRUCache[tuple[tuple[_Group, ...], frozenset[Term]], tuple[Islands, list[int]]] = LRUCache(8)
 
     def add(self, statement: Statement) -> None:
-        considered = statement.kind == "consider"
-        for form in [statement.form] if considered else conjuncts(statement.form):
-            part, words = Part(len(self.parts) + 1, form, statement), vocabulary(form)
+        for role, form in statement.parts():
+            part, words = Part(len(self.parts) + 1, form, role, statement), vocabulary(form)
             self.parts.append(part)
             keys = self.keys(form) or [None]
             group = self.unite(keys)
-            (group.general if words.general or considered else group.plain).append(part)
+            (group.general if words.general or not part.is_fact else group.plain).append(part)
             group.reaches |= words.reaches
-            if statement.kind != "theory" and not considered and may_bound_domain(form):
+            if role == "believe":
+                group.believes = True
+                group.foldable &= not relates_strangers(statement.said, frozenset())
+            if role != "theory" and part.is_fact and may_bound_domain(form):
                 self.bounding.append(keys[0])
             for leaf in _subjects(form):
                 self.by_atom[leaf].append(part)
             for name in words.constants if words.symbols else ():
                 self.by_constant[name][words.symbols[0]] = None
-            if not considered:
+            if part.is_fact:
                 self.signs.update(_signs(form))
 
     def keys(self, form: Sentence) -> list[Hashable]:
@@ -86,6 +97,8 @@ class Groups:
                 group.plain += other.plain
                 group.general += other.general
                 group.reaches |= other.reaches
+                group.believes |= other.believes
+                group.foldable &= other.foldable
                 keys = keys + other.keys
         for key in keys:
             if self.groups.get(key) is not group:
@@ -93,8 +106,11 @@ class Groups:
                 group.keys.append(key)
         return group
 
+    def around(self, forms: Iterable[Sentence]) -> list[_Group]:
+        return self.find(key for form in forms for key in self.keys(form) or [None])
+
     def scope(self, forms: Sequence[Sentence]) -> Scope:
-        groups = self.find(key for form in forms for key in self.keys(form) or [None])
+        groups = self.around(forms)
         if any(group.reaches for group in groups) or any(vocabulary(form).reaches for form in forms):
             parts, folds = self.fold(groups, forms)
         else:
@@ -124,6 +140,8 @@ class Groups:
 
     def fold(self, groups: list[_Group], forms: Sequence[Sentence]) -> tuple[list[Part], list[Fold]]:
         general = [part for group in groups for part in group.general]
+        if not all(group.foldable for group in groups):
+            return general + [part for group in groups for part in group.plain], []
         singling = [part.form for part in general] + [form for form in forms if vocabulary(form).general]
         key = tuple(groups), frozenset(name for form in singling for name in vocabulary(form).constants)
         # Only the facts that are new since the last such question need sorting into islands.

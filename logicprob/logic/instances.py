@@ -96,6 +96,7 @@ class Instances:
             if (rule, values) in self.made:
                 continue
             if len(self.made) >= MAX_INSTANCES:
+                self.matcher.cut_short = True
                 return
             self.made.add((rule, values))
             clause = rule.instance(values, self.computed)

@@ -85,7 +85,7 @@ def _shape(island: Island) -> Hashable:
     if len(island.constants) > _MAX_CONSTANTS:
         return island
     constants = tuple(island.constants)
-    return frozenset((part.statement.kind, _anonymous(part.form, constants)) for part in island.parts)
+    return frozenset((part.role, _anonymous(part.form, constants)) for part in island.parts)
 
 
 @remembered

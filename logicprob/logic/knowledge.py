@@ -2,24 +2,24 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import NoReturn
+from functools import reduce
 
-from logicprob.errors import Contradiction, LimitExceeded, LogicprobError, ParseError
-from logicprob.logic.arithmetic import normalise
+from logicprob.errors import Contradiction, LimitExceeded, ParseError
+from logicprob.logic.arithmetic import Computed, normalise
 from logicprob.logic.clauses import Symbol, remembered, symbol
 from logicprob.logic.groups import Groups, Scope
 from logicprob.logic.prover import Prover
-from logicprob.logic.statements import Kind, Statement
+from logicprob.logic.statements import Statement
 from logicprob.logic.theories import Theory
-from logicprob.syntax.canonical import conjoin
+from logicprob.syntax.canonical import TRUE, conjoin, conjuncts
 from logicprob.syntax.parser import both_roles
 from logicprob.syntax.printer import excerpt
+from logicprob.syntax.statements import Kind, Said, free_variables
 from logicprob.syntax.trees import Node, Sentence, walk
 
 MAX_DEPTH = 10_000  # of a canonical form
 MAX_QUANTIFIERS = 50
 _FEW_HYPOTHESES = 12
-_VERBS = {"theory": "axiom", "assume": "assumed", "observe": "observed"}
 
 
 class Knowledge:
@@ -28,40 +28,53 @@ class Knowledge:
         self.groups = Groups()
         self.roles: set[tuple[Symbol, bool]] = set()  # True for a predicate
         self.statements: dict[tuple[Kind, Sentence], Statement] = {}  # the user's, in order
-        for axiom in self.read("theory", theory.axioms) + self.read("assume", theory.assumptions):
+        axioms = [Said("theory", axiom) for axiom in theory.axioms]
+        for axiom in self.read(axioms + [Said("assume", axiom) for axiom in theory.assumptions]):
             self.index(axiom)
         self.add(statements)
 
-    def read(self, kind: Kind, sentences: Sequence[Sentence]) -> list[Statement]:
-        """Sentences as statements that could be added or asked about. Nothing changes."""
+    def read(self, sayings: Sequence[Said]) -> list[Statement]:
+        """As statements that could be added or asked about. Nothing changes."""
         own: set[tuple[Symbol, bool]] = set()
-        for sentence in sentences:
+        for sentence in (sentence for said in sayings for sentence in _sentences(said)):
             for name, is_predicate in _roles(sentence):
                 if (name, not is_predicate) in self.roles or (name, not is_predicate) in own:
                     text = str(sentence)
                     raise ParseError.at(text, max(0, text.find(str(name[0]))), both_roles(str(name[0])))
             own.update(_roles(sentence))
-        return [Statement(kind, sentence, _form(sentence, self.theory.computed)) for sentence in sentences]
+        computed = self.theory.computed
+        return [Statement(said, _certainty(said, computed), _topic(said, computed)) for said in sayings]
 
     def add(self, statements: Iterable[Statement]) -> None:
         for statement in statements:
-            key = statement.kind, _form(statement.sentence, frozenset())
-            if key not in self.statements:
+            if (key := _key(statement.said)) not in self.statements:
                 self.statements[key] = statement
                 self.index(statement)
 
     def index(self, statement: Statement) -> None:
         self.groups.add(statement)
-        self.roles.update(_roles(statement.sentence))
+        for sentence in _sentences(statement.said):
+            self.roles.update(_roles(sentence))
 
-    def without(self, sentence: Sentence) -> "Knowledge":
-        form = _form(sentence, frozenset())
-        rest = [statement for (_, said), statement in self.statements.items() if said is not form]
-        if len(rest) == len(self.statements):
-            raise LogicprobError(
-                f"cannot retract {excerpt(sentence)}: only a whole statement can be, and this is not one"
-            )
-        return Knowledge(self.theory, rest)
+    def standing(self, said: Said) -> Statement | None:
+        """The statement that this one would repeat, or state again."""
+        return self.statements.get(_key(said))
+
+    def about(self, said: Said) -> list[Statement]:
+        """The statements of any kind that are of this sentence, and have its condition if it has one."""
+        if said.given is not None:
+            found = self.standing(said._replace(each=free_variables(said.sentence, said.given, said.each)))
+            return [] if found is None else [found]
+
+        def subject(other: Said) -> Sentence:
+            return _form(_closed(other.sentence, free_variables(other.sentence, None, other.each)), frozenset())
+
+        wanted = subject(said)
+        return [statement for statement in self.statements.values() if subject(statement.said) is wanted]
+
+    def supports(self, lemma: Statement) -> bool:
+        facts = {part.form for part in self.groups.parts if part.is_fact}
+        return lemma.said.given is None or facts.issuperset(conjuncts(_form(lemma.said.given, self.theory.computed)))
 
     def prover(self, scope: Scope, facts: Sequence[Sentence], askable: Sequence[Sentence]) -> Prover:
         return Prover([*facts, *(part.form for part in scope.facts())], askable, self.theory.computed)
@@ -77,31 +90,61 @@ class Knowledge:
         refuted = {form for form in universals if prover.refute([form]) is not None}
         return replace(scope, parts=[part for part in scope.parts if part.form not in refuted])
 
-    def check(self, new: list[Statement]) -> None:
-        """Raise `Contradiction` if these can be refuted."""
+    def refutes(self, new: list[Statement]) -> bool:
         form = conjoin(statement.form for statement in new)
-        if not self.groups.is_harmless(form):
-            scope = self.groups.scope([statement.form for statement in new])
-            if self.prover(scope, [form], []).refute([]) is not None:
-                self.refuse(new)
+        if self.groups.is_harmless(form):
+            return False
+        scope = self.groups.scope([statement.form for statement in new])
+        return self.prover(scope, [form], []).refute([]) is not None
 
-    def refuse(self, new: list[Statement]) -> NoReturn:
-        """Name a minimal set of statements that cannot all hold, given that the new ones are refuted."""
+    def proof(self, new: list[Statement]) -> list[Statement]:
+        """A minimal set of statements that cannot all hold, given that the new ones are refuted."""
         scope = self.groups.scope([statement.form for statement in new])
         by_form = {part.statement.form: part.statement for part in scope.facts()}
         by_form |= {statement.form: statement for statement in new if statement.form not in by_form}
         prover = Prover([], by_form, self.theory.computed)
         core = prover.refute(list(by_form))
-        conflict = [by_form[form] for form in (by_form if core is None else prover.shrink(core))]
-        refused = [statement for statement in conflict if statement in new] or new
-        lines = [f"  {_VERBS[old.kind]}: {excerpt(old.sentence)}" for old in conflict if old not in new]
-        head = " and ".join(excerpt(statement.sentence) for statement in refused)
-        verdict = "contradicts:" if lines else "cannot be true"
-        raise Contradiction("\n".join([f"{head} {verdict}", *lines]), [old.sentence for old in conflict])
+        return [by_form[form] for form in (by_form if core is None else prover.shrink(core))]
+
+
+def contradiction(new: list[Statement], conflict: list[Statement], advice: str = "") -> Contradiction:
+    refused = [statement for statement in conflict if statement in new] or new
+    lines = [f"  {old.describe()}" for old in conflict if old not in refused]
+    head = " and ".join(s.describe() if s.kind == "believe" else excerpt(s.sentence) for s in refused)
+    verdict = "contradicts:" if lines else "cannot be true"
+    message = "\n".join([f"{head} {verdict}", *lines, *[advice] * bool(advice)])
+    return Contradiction(message, [old.sentence for old in conflict])
+
+
+def _sentences(said: Said) -> list[Sentence]:
+    return [said.sentence] if said.given is None else [said.sentence, said.given]
+
+
+def _closed(sentence: Sentence, each: tuple[str, ...]) -> Sentence:
+    return reduce(lambda body, name: Sentence("forall", name, (body,)), reversed(each), sentence)
+
+
+def _certainty(said: Said, computed: Computed) -> Sentence:
+    if said.kind != "believe":
+        return _form(said.sentence, computed)
+    claim = said.sentence if said.chance[0] else ~said.sentence
+    rule = claim if said.given is None else Sentence("implies", None, (said.given, claim))
+    return _form(_closed(rule, said.each), computed) if said.is_certain else TRUE
+
+
+def _topic(said: Said, computed: Computed) -> Sentence:
+    """For a belief, its sentence and its condition side by side, where neither can simplify the other away."""
+    if said.kind != "believe":
+        return _form(said.sentence, computed)
+    return Sentence("conjunction", None, tuple(_form(_closed(s, said.each), computed) for s in _sentences(said)))
+
+
+def _key(said: Said) -> tuple[Kind, Sentence]:
+    return said.kind, _topic(said, frozenset())
 
 
 @remembered
-def _form(sentence: Sentence, computed: frozenset[str]) -> Sentence:
+def _form(sentence: Sentence, computed: Computed) -> Sentence:
     form = normalise(sentence, computed)
     if form.depth > MAX_DEPTH:
         raise LimitExceeded(f"a sentence may nest {MAX_DEPTH:,} deep; name some of its parts with <->")

@@ -71,6 +71,7 @@ class Matcher(Generic[Tag]):
         self.index: defaultdict[Hashable, list[Row]] = defaultdict(list)
         self.watches: dict[Hashable, list[tuple[Watch[Tag], list[Step]]]] = {}
         self.tried = 0
+        self.cut_short = False  # whether some match may have been left out
 
     def watch(self, patterns: Iterable[Node], tag: Tag, quotas: Iterable[int]) -> None:
         """Match all the patterns at once. A bare variable among them matches any term."""
@@ -95,7 +96,11 @@ class Matcher(Generic[Tag]):
         self.add_row(*_step(atom), max([self.rank[arg] for arg in atom.args], default=0))
 
     def add_row(self, table: Hashable, row: Row, rank: int) -> None:
-        if table in self.watches and rank <= self.max_rank and (table, row) not in self.rows:
+        if table not in self.watches or (table, row) in self.rows:
+            return
+        if rank > self.max_rank:
+            self.cut_short = True
+        else:
             self.rows[table, row] = rank
             heappush(self.waiting, (rank, len(self.rows), table, row))
 
@@ -117,11 +122,13 @@ class Matcher(Generic[Tag]):
                         yield watch.tag, binding, rank
                         watch.quotas[rank] -= 1
                         if not watch.quotas[rank]:
+                            self.cut_short = True
                             break
 
     def join(self, plan: list[Step], at: int, rows: list[Row], known: dict[Term, Term]) -> Iterator[dict[Term, Term]]:
         self.tried += len(rows)
         if self.tried > _MAX_ROWS_TRIED:
+            self.cut_short = True
             return
         for row in rows:
             binding = known.copy()

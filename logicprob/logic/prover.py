@@ -37,6 +37,7 @@ class Prover:
         self.model: list[int] = []
         self.closure = Closure([], self.uses, computed)
         self.work = self.rounds = 0
+        self.gave_up = False
         for form in forms[: len(forms) - len(facts)]:
             self.literal(form)
         self.add(clause for fact in facts for clause in clauses(fact))
@@ -89,7 +90,13 @@ class Prover:
             self.model = self.solver.get_model() if satisfiable else []
             if not satisfiable or not self.equations or not self.enforce_equality():
                 break
+        self.gave_up |= not self.model or self.work > limit or self.rounds > MAX_ROUNDS
         return None
+
+    @property
+    def cut_short(self) -> bool:
+        """Whether a budget ended some search that found no proof."""
+        return self.gave_up or (self.instances is not None and self.instances.matcher.cut_short)
 
     def is_first_order(self) -> bool:
         return self.instances is not None or bool(self.equations)

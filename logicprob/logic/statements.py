@@ -5,16 +5,44 @@ from typing import Literal, NamedTuple
 
 from logicprob.logic.clauses import Symbol, quantified_literals, remembered, rules, signed_leaves, symbol
 from logicprob.logic.rewriting import as_entry
+from logicprob.syntax.canonical import conjuncts
+from logicprob.syntax.printer import shorten
+from logicprob.syntax.statements import Kind, Said
 from logicprob.syntax.trees import Sentence, Term, walk
 
-Kind = Literal["theory", "assume", "consider", "observe"]
+# A "rule" is what a conditional belief of 0 or 1 lets the prover use. Beliefs get it from the belief itself.
+Role = Kind | Literal["rule"]
+_VERBS = {"theory": "axiom", "assume": "assumed", "consider": "considered", "observe": "observed", "lemma": "lemma"}
 
 
 @dataclass(frozen=True, eq=False)
 class Statement:
-    kind: Kind
-    sentence: Sentence
+    """`form` is what it says for certain. `topic` has all of its leaves, and tells it from other statements."""
+
+    said: Said
     form: Sentence
+    topic: Sentence
+
+    @property
+    def kind(self) -> Kind:
+        return self.said.kind
+
+    @property
+    def sentence(self) -> Sentence:
+        return self.said.sentence
+
+    def describe(self) -> str:
+        return shorten(str(self.said) if self.kind == "believe" else f"{_VERBS[self.kind]}: {self.sentence}")
+
+    def parts(self) -> list[tuple[Role, Sentence]]:
+        if self.kind == "consider":
+            return [("consider", self.form)]
+        if self.kind != "believe":
+            return [(self.kind, form) for form in conjuncts(self.form)]
+        if self.said.is_certain and self.said.given is None:
+            return [("assume", form) for form in conjuncts(self.form)]
+        rules: list[tuple[Role, Sentence]] = [("rule", form) for form in conjuncts(self.form)]
+        return [("believe", self.topic), *rules]
 
 
 class Part(NamedTuple):
@@ -22,7 +50,12 @@ class Part(NamedTuple):
 
     number: int
     form: Sentence
+    role: Role
     statement: Statement
+
+    @property
+    def is_fact(self) -> bool:
+        return self.role not in ("consider", "believe")
 
 
 class Vocabulary(NamedTuple):

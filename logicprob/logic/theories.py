@@ -1,9 +1,11 @@
 """Background theories: axioms, and which operations on numerals are worked out."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from os import PathLike
+from os.path import isfile
 from pathlib import Path
 
 from logicprob.errors import LogicprobError, ParseError
@@ -19,17 +21,22 @@ class Theory:
     axioms: tuple[Sentence, ...] = ()  # of arithmetic
     assumptions: tuple[Sentence, ...] = ()  # the user's own, which act as if assumed
     computed: Computed = frozenset()
+    source: str | tuple[str, ...] | None = None  # its name if it is built in, and otherwise its lines
 
 
-def load_theory(name: str | PathLike[str] | None) -> Theory:
+def load_theory(name: str | PathLike[str] | Sequence[str] | None) -> Theory:
     if name is None:
         return Theory()
     if isinstance(name, str) and name in BUILT_IN:
         return _built_in(name)
-    if not isinstance(name, str | PathLike) or not Path(name).is_file():
-        raise LogicprobError(f"theory must be {', '.join(BUILT_IN)} or the path of a file, not {name!r}")
+    if isinstance(name, list | tuple) and all(isinstance(line, str) for line in name):
+        text = "\n".join(name)
+    elif isinstance(name, str | PathLike) and isfile(name):
+        text = read_text(Path(name))
+    else:
+        raise LogicprobError(f"theory must be {', '.join(BUILT_IN)} or the path of a file, not {str(name)!r}")
     try:
-        return _read(read_text(Path(name)))
+        return _read(text)
     except ParseError as error:
         raise LogicprobError(f"in the theory {name}, {error}") from error
 
@@ -37,7 +44,7 @@ def load_theory(name: str | PathLike[str] | None) -> Theory:
 @cache
 def _built_in(name: str) -> Theory:
     theory = _read(files("logicprob.priors").joinpath(f"{name}.logic").read_text(encoding="utf-8"))
-    return Theory(theory.axioms + theory.assumptions, (), theory.computed)
+    return Theory(theory.axioms + theory.assumptions, (), theory.computed, name)
 
 
 def _read(text: str) -> Theory:
@@ -54,4 +61,5 @@ def _read(text: str) -> Theory:
             computed |= included.computed
         else:
             assumptions.append((line if line.command == "assume" else line.whole()).sentence())
-    return Theory(tuple(axioms), tuple(assumptions), frozenset(computed))
+    source = tuple(line.whole().plain() for line in read_lines(text))
+    return Theory(tuple(axioms), tuple(assumptions), frozenset(computed), source)

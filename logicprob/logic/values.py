@@ -33,7 +33,7 @@ def possible_values(knowledge: Knowledge, term: Term, suggested: Sequence[Term])
         found |= dict.fromkeys(names)
         excluded += [~Sentence("equals", None, (label, name)) for name in names]
     # What the statements say that this term, or another of its function, might equal.
-    nodes = list(walk(part.form for part in scope.parts if part.statement.kind != "theory"))
+    nodes = list(walk(part.form for part in scope.parts if part.role != "theory"))
     for left, right in (sides for node in nodes if node.op == "equals" for sides in (node.args, node.args[::-1])):
         alike = left is term or (left.op == "apply" and symbol(left) == symbol(term) and not suggested)
         if alike and _is_name(right):

@@ -4,15 +4,8 @@ import json
 
 from logicprob.errors import LogicprobError, ParseError
 from logicprob.shell.session import Reply
-from logicprob.syntax.printer import decimal
+from logicprob.syntax.printer import decimal, number
 from logicprob.syntax.trees import apply, numeral
-
-
-def number(probability: float) -> str:
-    """Never 0 or 1 for what is not certain."""
-    if 0.99999 < probability < 1:
-        return f"1 - {1 - probability:.1e}" if probability < 1 - 1e-15 else "over 1 - 1e-15"
-    return decimal(probability)
 
 
 def as_text(reply: Reply) -> str:

@@ -1,6 +1,7 @@
 """The command language that scripts and the REPL share."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from logicprob.reasoner import Reasoner
@@ -36,14 +37,7 @@ class Session:
 
     def set(self, line: Line) -> None:
         """set NAME VALUE: change prior, theory, level, solver or discover"""
-        match, rest = line.take(rf"(?i:({'|'.join(SETTINGS)}))\b\s*=?", f"a setting: {', '.join(SETTINGS)}")
-        word = rest.plain().strip('"“”')
-        value = int(word) if word.isascii() and word.isdigit() else _WORDS.get(word.lower(), word)
-        settings: dict[str, Any] = self.settings | {match[1].lower(): value}
-        reasoner = Reasoner(**settings)
-        for command, sentence in self.reasoner.statements():
-            getattr(reasoner, command)(sentence)
-        self.settings, self.reasoner = settings, reasoner
+        self.reasoner = self.reasoner.copy(**dict([line.setting(Path())]))
 
     def assume(self, line: Line) -> None:
         """assume φ: take φ as an axiom, which is certain and is not evidence"""
@@ -66,8 +60,8 @@ class Session:
         return [Reply(line.number, line.command, *self.ask(line))]
 
     def ask(self, line: Line) -> tuple[str, float, str]:
-        asked, given = line.question()
-        return str(asked) if given is None else f"{asked} given {given}", *self.reasoner.answer(asked, given)
+        asked, given, _ = line.subject()
+        return str(asked) if given is None else f"{asked} given {given}", *self.reasoner.answer(asked, given)[:2]
 
     def predict(self, line: Line) -> list[Reply]:
         """predict TERM: the likely values of a term"""

@@ -4,7 +4,7 @@ from math import log2
 from pathlib import Path
 
 from logicprob.errors import LogicprobError
-from logicprob.shell.display import number
+from logicprob.syntax.printer import number
 
 _COLUMN = 14
 

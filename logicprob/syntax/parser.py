@@ -3,6 +3,7 @@
 import json
 import unicodedata
 from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache, reduce
 from itertools import combinations
 from typing import NoReturn
@@ -30,20 +31,26 @@ MAX_SHORTHAND = 300  # arguments; the expansion has a clause for each pair
 
 
 @lru_cache(maxsize=1 << 10)
-@collector_paused()
 def parse(text: str) -> Sentence:
     """Read one sentence. Raises `ParseError`, with the place and what was expected there."""
     if not isinstance(text, str):
         raise TypeError(f"expected the text of a sentence, not {text!r}")
+    return parse_open(text, ())
+
+
+@collector_paused()
+def parse_open(text: str, each: Iterable[str]) -> Sentence:
+    """Read a sentence in which these names are variables."""
     text = unicodedata.normalize("NFC", text)
-    return _Resolver(text).resolve(read(text, "sentence")[0])
+    return _Resolver(text, each).resolve(read(text, "sentence")[0])
 
 
-def parse_question(text: str) -> tuple[Sentence, Sentence | None]:
+@collector_paused()
+def parse_question(text: str, each: Iterable[str] = ()) -> tuple[Sentence, Sentence | None]:
     """Read `φ` or `φ given ψ`."""
     text = unicodedata.normalize("NFC", text)
     asked, given = read(text, "question")
-    return _Resolver(text).resolve(asked), None if given is None else _Resolver(text).resolve(given)
+    return _Resolver(text, each).resolve(asked), None if given is None else _Resolver(text, each).resolve(given)
 
 
 def parse_term(text: str) -> Term:
@@ -69,9 +76,9 @@ def _compare(relation: str, left: Term, right: Term) -> Sentence:
 
 
 class _Resolver:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, each: Iterable[str] = ()) -> None:
         self.text = text
-        self.scope: Counter[str] = Counter()
+        self.scope = Counter(each)
         self.bound: set[str] = set()
         # First unquoted uses only: quotes say that a name is meant as written.
         self.predicates: dict[tuple[str, int], Token] = {}

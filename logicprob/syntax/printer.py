@@ -90,9 +90,12 @@ def _infix(node: Node) -> tuple[tuple[str, int, bool], tuple[Node, ...]] | None:
     return None
 
 
-def excerpt(root: Node, length: int = 200) -> str:
+def excerpt(root: Node) -> str:
+    return shorten(show(root))
+
+
+def shorten(text: str, length: int = 200) -> str:
     """For messages, which a very long sentence would drown."""
-    text = show(root)
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
@@ -100,3 +103,10 @@ def decimal(probability: float) -> str:
     """Four digits, or as many more as it takes to keep what is not certain from looking like 1."""
     nines = int(-log10(1 - probability)) if probability < 1 else 0
     return f"{probability:.{min(max(4, nines + 2), 16)}g}"
+
+
+def number(probability: float) -> str:
+    """For people to read: never 0 or 1 for what is not certain."""
+    if 0.99999 < probability < 1:
+        return f"1 - {1 - probability:.1e}" if probability < 1 - 1e-15 else "over 1 - 1e-15"
+    return decimal(probability)

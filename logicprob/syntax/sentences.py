@@ -4,15 +4,24 @@ from collections.abc import Mapping
 
 from logicprob.syntax.canonical import from_form, to_form
 from logicprob.syntax.complexity import size
-from logicprob.syntax.parser import parse
+from logicprob.syntax.parser import parse, parse_open
 from logicprob.syntax.substitution import put_terms
-from logicprob.syntax.trees import Sentence, Term, as_term, collector_paused
+from logicprob.syntax.trees import Sentence, Term, as_term, collector_paused, variable
 
 SentenceLike = Sentence | str
 
 
 def as_sentence(sentence: SentenceLike) -> Sentence:
     return sentence if isinstance(sentence, Sentence) else parse(sentence)
+
+
+def as_open(sentence: SentenceLike, each: tuple[str, ...]) -> Sentence:
+    """The sentence, with these names as its free variables."""
+    if not each:
+        return as_sentence(sentence)
+    if isinstance(sentence, Sentence):
+        return put_terms(sentence, {name: variable(name) for name in each})
+    return parse_open(sentence, each)
 
 
 @collector_paused()

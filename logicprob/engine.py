@@ -1,0 +1,84 @@
+"""One list of statements, with all that is kept to answer from it quickly."""
+
+from collections.abc import Collection, Iterable
+
+from logicprob.beliefs import consistency
+from logicprob.beliefs.answers import Answer, Answerer, in_turn
+from logicprob.beliefs.witness import Witness
+from logicprob.errors import LogicprobError
+from logicprob.learning.functions import Tables
+from logicprob.learning.learner import Learner, is_run
+from logicprob.logic.clauses import unsigned
+from logicprob.logic.knowledge import Knowledge
+from logicprob.logic.statements import Statement
+from logicprob.settings import Settings
+from logicprob.syntax.canonical import TRUE, conjoin, conjuncts, from_form
+from logicprob.syntax.statements import Kind, Said
+from logicprob.syntax.trees import Sentence
+
+
+class Engine:
+    def __init__(self, settings: Settings, statements: Iterable[Statement] = (), tables: Tables | None = None) -> None:
+        """The statements are not checked. `tables` only saves work, and may be shared."""
+        self.settings, self.knowledge = settings, Knowledge(settings.theory, statements)
+        self.tables = tables or Tables(settings.theory.computed)
+        prior = settings.method.prior
+        learns = settings.discover and prior.objective == "cases"
+        self.learner = Learner(self.knowledge, prior, self.tables) if learns else None
+        self.answerer = Answerer(self.knowledge, settings.method, self.learner)
+        self.witness = Witness(self.knowledge.groups, settings.theory.computed)
+
+    @property
+    def statements(self) -> Collection[Statement]:
+        return self.knowledge.statements.values()
+
+    def holding(self, statements: Iterable[Statement]) -> "Engine":
+        """Another engine with the same settings."""
+        return Engine(self.settings, statements, self.tables)
+
+    def without(self, gone: Collection[Statement]) -> "Engine":
+        """Lemmas go with their premises."""
+        rest = self.holding(())
+        for statement in self.statements:
+            if statement not in gone and (statement.kind != "lemma" or rest.knowledge.supports(statement)):
+                rest.knowledge.add([statement])
+        return rest
+
+    def read(self, kind: Kind, *sentences: Sentence) -> list[Statement]:
+        return self.knowledge.read([Said(kind, sentence) for sentence in sentences])
+
+    def add(self, statements: list[Statement]) -> None:
+        """Statements of one kind. Raises `Contradiction`, with nothing changed, unless all can be added."""
+        kind, groups = statements[0].kind if statements else "consider", self.knowledge.groups
+        if kind == "lemma" and not all(map(self.knowledge.supports, statements)):
+            raise LogicprobError("a lemma's premises must all have been assumed or observed")
+        if kind != "consider":
+            if any(statement.form is not TRUE for statement in statements) and self.knowledge.refutes(statements):
+                self.answerer.refuse(statements)
+            if kind == "believe" or any(group.believes for group in groups.around(s.form for s in statements)):
+                if kind == "observe":
+                    self.observe(statements)
+                elif not all(map(self.witness.admits, statements)):
+                    consistency.check(self.knowledge, statements)
+        self.knowledge.add(statements)
+
+    def observe(self, statements: list[Statement]) -> Answer:
+        """Add them, and tell how likely they were."""
+        expected = self.probability(conjoin(statement.form for statement in statements), [])
+        if expected.value == 0:
+            self.answerer.refuse(statements)
+        self.knowledge.add(statements)
+        return expected
+
+    def probability(self, form: Sentence, conditions: list[Statement]) -> Answer:
+        """Where the parts of a conjunction would teach one another, they are taken one after another."""
+        if self.learner is None or not is_run(parts := conjuncts(unsigned(form))):
+            return self.answerer.probability(form, conditions)
+        trial, answers = self.holding(self.statements), []
+        trial.add(conditions)
+        for part in parts:
+            answers.append(trial.answerer.probability(part, []))
+            if answers[-1].value == 0:
+                break
+            trial.knowledge.add(trial.read("observe", from_form(part)))
+        return in_turn(answers, negated=form.op == "not")

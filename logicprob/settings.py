@@ -1,0 +1,44 @@
+"""The arguments of `Reasoner`, checked."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from os import PathLike
+from typing import Any
+
+from logicprob.beliefs.evidence import Level
+from logicprob.beliefs.levels import Method
+from logicprob.beliefs.prior import BUILT_IN, load_prior
+from logicprob.errors import LogicprobError
+from logicprob.logic.theories import Theory, load_theory
+from logicprob.solvers import SOLVERS
+
+PriorLike = str | PathLike[str] | Mapping[str, Any]
+TheoryLike = str | PathLike[str] | Sequence[str] | None
+
+
+@dataclass(frozen=True)
+class Settings:
+    method: Method
+    theory: Theory
+    discover: bool
+
+    @classmethod
+    def read(cls, prior: PriorLike, theory: TheoryLike, level: Level, solver: str, discover: bool) -> "Settings":
+        if level not in ("auto", "exact") and (type(level) is not int or level < 1):
+            raise LogicprobError(f'level must be "auto", "exact" or a whole number from 1 up, not {level!r}')
+        if not isinstance(solver, str) or solver not in SOLVERS:
+            raise LogicprobError(f"solver must be {' or '.join(SOLVERS)}, not {solver!r}")
+        if not isinstance(discover, bool):
+            raise LogicprobError(f"discover must be true or false, not {discover!r}")
+        return cls(Method(load_prior(prior), level, solver), load_theory(theory), discover)
+
+    def arguments(self) -> dict[str, Any]:
+        """With what files held in place of their names, so that these alone give the same settings again."""
+        prior = self.method.prior
+        return {
+            "prior": next((name for name in BUILT_IN if load_prior(name) == prior), asdict(prior)),
+            "theory": self.theory.source,
+            "level": self.method.level,
+            "solver": self.method.solver,
+            "discover": self.discover,
+        }

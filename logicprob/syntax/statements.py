@@ -1,0 +1,56 @@
+"""Statements as they were said, and as the script lines that say them."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from logicprob.syntax.names import is_plain, quote
+from logicprob.syntax.trees import Sentence, walk
+
+Kind = Literal["theory", "assume", "consider", "observe", "believe", "lemma"]
+Interval = tuple[float, float]
+
+
+class Said(NamedTuple):
+    """`given` is a belief's condition or a lemma's premises. `each` names the free variables."""
+
+    kind: Kind
+    sentence: Sentence
+    given: Sentence | None = None
+    each: tuple[str, ...] = ()
+    chance: Interval = (1.0, 1.0)
+
+    def __str__(self) -> str:
+        stated = "..".join(map(_number, dict.fromkeys(self.chance))) + " " if self.kind == "believe" else ""
+        return f"{self.kind} {stated}{subject(self.sentence, self.given, self.each)}"
+
+    def __repr__(self) -> str:
+        return f"<{self}>"
+
+    @property
+    def is_certain(self) -> bool:
+        return self.chance in ((0, 0), (1, 1))
+
+
+def subject(sentence: Sentence, given: Sentence | None = None, each: Iterable[str] = ()) -> str:
+    names = ", ".join(name if is_plain(name) else quote(name) for name in each)
+    return str(sentence) + ("" if given is None else f" given {given}") + f" for each {names}" * bool(names)
+
+
+def free_variables(sentence: Sentence, given: Sentence | None, names: Iterable[str]) -> tuple[str, ...]:
+    """Those of the names that are used as variables, in the order in which they first are."""
+    wanted = set(names)
+    nodes = walk([sentence] if given is None else [sentence, given]) if wanted else ()
+    return tuple(node.name for node in nodes if node.op == "variable" and node.name in wanted)
+
+
+def exactly(probability: float) -> Fraction:
+    """The number that was meant: a third for 1/3, and a tenth for 0.1."""
+    simple = Fraction(probability).limit_denominator(10**6)
+    return simple if float(simple) == probability else Fraction(repr(probability))
+
+
+def _number(probability: float) -> str:
+    """Text that reads back as the very same float."""
+    digits, ratio = repr(probability).removesuffix(".0"), str(exactly(probability))
+    return ratio if len(ratio) + 6 < len(digits) else digits

@@ -50,7 +50,18 @@ def test_level_1_stays_near_the_exact_level_on_overlapping_hypotheses():
     assert 0 < np.mean(errors) < 0.02 and max(errors) < 0.1
 
 
-@levels
+@pytest.mark.parametrize("count", [3, 7, 10, 13])
+def test_level_2_is_nearer_still(count):
+    rng = random.Random(count)
+    laws = ["forall x. " + " & ".join(f"P{p}(x)" for p in rng.sample(range(12), 3)) for _ in range(count)]
+    seen = [("observe", " & ".join(f"P{n % 12}(c{n // 12})" for n in rng.sample(range(48), 25)))]
+    reasoners = [tell([("consider", law) for law in laws] + seen, level=level) for level in ("exact", 1, 2)]
+    exact, first, second = (np.array([reasoner.prob(law) for law in laws]) for reasoner in reasoners)
+    assert abs(second - exact).max() <= min(0.05, abs(first - exact).max() + 1e-9)
+    assert reasoners[2].explain(laws[0]).rows > reasoners[1].explain(laws[0]).rows
+
+
+@pytest.mark.parametrize("level", ["exact", 1, 2])
 def test_moments_are_a_coherent_matrix(level):
     for seed in range(8):
         rng = random.Random(seed)

@@ -1,9 +1,11 @@
 import random
 from itertools import combinations, pairwise, permutations, product
+from math import comb, exp
 
 import pytest
 from generators import bounds_by_listing, formula, stated_problem
 from pytest import approx
+from scipy.optimize import brentq
 
 import logicprob as lp
 
@@ -124,7 +126,7 @@ def test_stating_again_replaces_and_retracting_restores():
     reasoner = believing([("A", 0.3), ("B", 0.9, "A"), ("~~A", (0.6, 0.8))])
     assert reasoner.prob("A") == approx(0.6) and reasoner.bounds("A") == (0.6, 0.8)
     reasoner.believe("A & C", 0.5)
-    with pytest.raises(lp.Contradiction, match="the least possible is 0.5"):
+    with pytest.raises(lp.Contradiction, match=r"the least possible is 0\.5"):
         reasoner.believe("A", 0.4)
     assert reasoner.bounds("A") == (0.6, 0.8)
     reasoner.believe("P(x)", 0.2, each="x")
@@ -188,6 +190,17 @@ def test_two_dice():
     assert reasoner.prob("a + b = 7") == approx(1 / 6) and reasoner.prob("a = 7") == 0
 
 
+def by_counting_smokers(people, smoking, not_smoking):
+    """The chance of so many given answers. Only the number of smokers matters, as in the Curie-Weiss model."""
+
+    def chance(coupling, yes, no):
+        weights = [exp(coupling * (2 * k - people) ** 2) for k in range(people + 1)]
+        total = sum(comb(people, k) * weight for k, weight in enumerate(weights))
+        return sum(comb(people - yes - no, k) * weight for k, weight in enumerate(weights[yes:])) / total
+
+    return chance(brentq(lambda coupling: chance(coupling, 2, 0) - 0.4, 0, 0.5), smoking, not_smoking)
+
+
 def test_friends_and_smokers():
     def smokers(count, **settings):
         people = [f"Smokes(p{i})" for i in range(count)]
@@ -195,10 +208,12 @@ def test_friends_and_smokers():
         return believing(believed, **settings)
 
     seen = "Smokes(p0) & Smokes(p1) & ~Smokes(p2)"
-    exact = smokers(8, level="exact").prob("Smokes(p3)", given=seen)
-    crowd = smokers(18)
+    assert smokers(8, level=1).prob("Smokes(p3)", given=seen) == approx(
+        by_counting_smokers(8, 3, 1) / by_counting_smokers(8, 2, 1)
+    )
+    crowd, exact = smokers(18), by_counting_smokers(18, 3, 1) / by_counting_smokers(18, 2, 1)
     assert crowd.answer("Smokes(p4)", given="Smokes(p9)")[:2] == (approx(0.8, abs=1e-3), "level 1")
-    assert crowd.prob("Smokes(p3)", given=seen) == approx(exact, abs=0.05)
+    assert crowd.prob("Smokes(p3)", given=seen) == approx(exact, abs=0.1)  # pairs alone cannot tell the crowd's size
     assert believing([("Smokes(x)", 0.8, "Smokes(y)", "x, y")]).prob("Smokes(a)", given="Smokes(b)") == approx(0.8)
 
 

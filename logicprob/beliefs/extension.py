@@ -14,7 +14,7 @@ _SIBLINGS = 100  # rows worked out at once
 
 
 def extend(start: State, network: Network, blocks: list[Block]) -> State:
-    matrix = _Growing(*start, room=sum(len(block.variables) for block in blocks))
+    matrix = _Growing(start.joint, start.rows, room=sum(len(block.variables) for block in blocks))
     siblings: dict[int, list[Diagram]] = {}  # lone variables, none the parent of another
     for block in blocks:
         if (

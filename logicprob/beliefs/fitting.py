@@ -17,14 +17,15 @@ from logicprob.errors import LimitExceeded
 from logicprob.solvers import trellis
 from logicprob.solvers.linalg import one_thread
 from logicprob.solvers.problem import Array
-from logicprob.solvers.tilting import Agreement, Fit, log_total, minimise
+from logicprob.solvers.tilting import MAX_STEPS, Agreement, Fit, log_total, minimise
 from logicprob.solvers.trellis import Score
 from logicprob.syntax.canonical import TRUE
 from logicprob.syntax.trees import Sentence
 
 MAX_STATES = 1 << 14
 MAX_UNKNOWNS = 10_000
-_ROUGHLY = 1e-6  # the tolerance for regions, which are an approximation anyway
+_ROUGHLY = 1e-5  # the tolerance for regions, which are an approximation anyway
+_HOLDING_STEPS = 12  # conditions that take longer to keep as they were have little room or none
 
 
 class _Demand(NamedTuple):
@@ -165,8 +166,9 @@ def by_regions(network: Network, cluster: Cluster) -> Block | Mapping[int, float
     def solve(demands: list[_Demand], measured: list[Score]) -> tuple[Fit, Array] | None:
         tilted = [demand.score for demand in demands] + ties
         objective = Agreement(log_total(trellis.scored(layers, tilted), len(tilted)), len(tilted), entries, size)
+        holds = len(demands) > len(events.demands)
         one_sided = np.array([demand.one_sided for demand in demands] + [False] * (len(ties) + size))
-        if (fit := minimise(objective, one_sided, _ROUGHLY)) is None:
+        if (fit := minimise(objective, one_sided, _ROUGHLY, _HOLDING_STEPS if holds else MAX_STEPS)) is None:
             return None
         matrices[id(fit)] = objective.matrix(fit.tilt)
         return fit, _averages(layers, tilted, fit.tilt[: len(tilted)], measured, 0) if measured else np.zeros(0)

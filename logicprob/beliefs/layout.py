@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -86,11 +87,14 @@ def _advance(bench: Workbench, remains: list[Diagram], variable: int) -> tuple[l
 
 
 def _distinct(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    if not rows.shape[1]:
-        return rows[:1], np.zeros(len(rows), dtype=np.intp)
-    keys = np.ascontiguousarray(rows).view(f"V{rows.itemsize * rows.shape[1]}").ravel()
-    _, first, which = np.unique(keys, return_index=True, return_inverse=True)
+    """Sorting a 64-bit hash of each row is many times faster than sorting the rows."""
+    _, first, which = np.unique(rows @ _mixers(rows.shape[1]), return_index=True, return_inverse=True)
     return rows[first], which
+
+
+@cache
+def _mixers(count: int) -> np.ndarray:
+    return np.random.default_rng(0).integers(1 << 63, size=count)
 
 
 class Regions(NamedTuple):

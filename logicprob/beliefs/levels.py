@@ -59,7 +59,7 @@ def label(level: Level) -> str:
 
 def _bytes_kept(state: "State") -> int:
     """Counted as no more than the whole allowance, so that the latest matrix always stays."""
-    return min(max(state.joint.nbytes, _KEPT_BYTES // 64), _KEPT_BYTES)
+    return min(max(state.joint.nbytes, _KEPT_BYTES // 4096), _KEPT_BYTES)
 
 
 class Model:
@@ -124,5 +124,4 @@ class Model:
     def relaxation(self, network: Network, evidence: list[Likelihood]) -> Beliefs:
         from logicprob.beliefs.relaxation import Relaxation
 
-        level = self.method.level if isinstance(self.method.level, int) else 1
-        return Relaxation(network, evidence, level, self.start, self.method.solve, self.kept)
+        return Relaxation(network, evidence, self.method.level, self.start, self.method.solve, self.kept)

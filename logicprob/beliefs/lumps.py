@@ -25,10 +25,15 @@ class Lump(NamedTuple):
 
 
 def choose_rows(
-    network: Network, events: list[Likelihood], wanted: Sequence[int]
+    network: Network, events: list[Likelihood], wanted: Sequence[int], frugal: bool
 ) -> tuple[list[Block], list[Likelihood]]:
-    """The blocks that get rows, earlier ones first, and the events as likelihoods over those rows."""
-    shared = set(network.ancestry([*network.in_mind, *wanted]))
+    """The blocks that get rows, earlier ones first, and the events as likelihoods over those rows.
+
+    If `frugal`, a considered sentence on which nothing depends gets no row of its own.
+    """
+    parents = frozenset[int]().union(*[block.parents for block in network.blocks.values()]) if frugal else frozenset()
+    in_mind = [v for v in network.in_mind if not frugal or v in parents or v in network.hypotheses]
+    shared = set(network.ancestry([*in_mind, *wanted]))
     needs = [[b for b in network.ancestry(support(e.diagram) - {network.answer}) if b not in shared] for e in events]
     bundles = _bundles(network, needs)
     counts = Counter(block for _, blocks in bundles for block in blocks)
@@ -46,11 +51,11 @@ def choose_rows(
 
 
 def _bundles(network: Network, needs: list[list[Block]]) -> list[tuple[list[int], list[Block]]]:
-    """Events that turn on the same facts about individuals arrive as one, when the last of them does."""
+    """Events that turn on the same facts about individuals, or one stated cluster, arrive as one, with the last."""
 
     def is_personal(block: Block) -> bool:
         name = network.names[block.variables[0]]
-        return name.op in ("atom", "equals") and bool(name.args)
+        return (name.op in ("atom", "equals") and bool(name.args)) or block.pairs is not None
 
     # Events are numbered below zero here, to tell them from variables.
     links = [[~position, *(b.variables[0] for b in blocks if is_personal(b))] for position, blocks in enumerate(needs)]
@@ -61,7 +66,9 @@ def _bundles(network: Network, needs: list[list[Block]]) -> list[tuple[list[int]
     ]
 
 
-def lump(bench: Workbench, network: Network, likelihoods: Iterable[Likelihood], rows: set[int]) -> list[Lump]:
+def lump(
+    bench: Workbench, network: Network, likelihoods: Iterable[Likelihood], rows: set[int], pivots: Iterable[int]
+) -> list[Lump]:
     """Join overlapping likelihoods while they stay narrow."""
 
     def merged(lumps: list[Lump], new: Lump) -> list[Lump] | None:
@@ -80,7 +87,8 @@ def lump(bench: Workbench, network: Network, likelihoods: Iterable[Likelihood], 
             lumps = merged(lumps, new) or [*lumps, new]
 
     # Then take in nearby constraints on three rows or more, which pairs cannot remember.
-    waiting = [Lump(own, ONE, own) for _, own in network.wide_clauses if len(own) <= FEW and own <= rows]
+    near = [own.difference(pivots) for _, own in network.wide_clauses if own <= rows]
+    waiting = [Lump(own, ONE, own) for own in near if 2 < len(own) <= FEW]
     while True:
         unused = []
         for clause in waiting:

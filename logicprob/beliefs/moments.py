@@ -22,6 +22,7 @@ _BATCH = 1 << 15  # numbers worked on at once, to stay in the processor's cache
 class State(NamedTuple):
     joint: Array
     rows: dict[int, int]  # by variable
+    log_chance: float = 0.0  # of the evidence that it has been updated on
 
 
 def certainty() -> State:
@@ -41,7 +42,7 @@ def expectations(state: State, diagrams: Sequence[Diagram]) -> Array:
     taken to have no three-way interaction. That is exact if any two of the three are independent given
     the third, or if logic rules out one of the cells of v and l.
     """
-    joint, rows = state
+    joint, rows, _ = state
     marginals = joint.diagonal()
     columns: dict[Diagram, Array] = {}
     for layer in _layers(diagrams):

@@ -67,7 +67,9 @@ class Knowledge:
             return [] if found is None else [found]
 
         def subject(other: Said) -> Sentence:
-            return _form(_closed(other.sentence, free_variables(other.sentence, None, other.each)), frozenset())
+            return _topic(
+                Said("believe", other.sentence, None, free_variables(other.sentence, None, other.each)), frozenset()
+            )
 
         wanted = subject(said)
         return [statement for statement in self.statements.values() if subject(statement.said) is wanted]
@@ -136,7 +138,9 @@ def _topic(said: Said, computed: Computed) -> Sentence:
     """For a belief, its sentence and its condition side by side, where neither can simplify the other away."""
     if said.kind != "believe":
         return _form(said.sentence, computed)
-    return Sentence("conjunction", None, tuple(_form(_closed(s, said.each), computed) for s in _sentences(said)))
+    return Sentence(
+        "conjunction", len(said.each), tuple(_form(_closed(s, said.each), computed) for s in _sentences(said))
+    )
 
 
 def _key(said: Said) -> tuple[Kind, Sentence]:

@@ -19,7 +19,7 @@ Mask = NDArray[np.bool_]
 MAX_STEPS = 150
 _TOLERANCE, _ENOUGH = 1e-11, 1e-7  # on each average, as a share of the score's average size
 _FIRST_STRIDE, _DIVERGED = 3.0, 5000.0
-_RIDGE = 1e-5
+_RIDGE = 5e-6
 
 
 class Slope(NamedTuple):
@@ -70,6 +70,7 @@ class Agreement:
     def __init__(self, regions: Objective, count: int, entries: Sequence[tuple[int, int]], size: int) -> None:
         self.regions, self.count, self.size = regions, count, size
         self.first = count - len(entries)
+        self.weight = max(1, len(entries) / size / 2)  # about as much as the regions have together, for each row
         distinct, self.entry = np.unique(
             [*entries, *zip(range(size), range(size), strict=True)], axis=0, return_inverse=True
         )
@@ -78,7 +79,7 @@ class Agreement:
     def factor(self, tilt: Array) -> Array | None:
         return cholesky(
             np.eye(self.size)
-            + symmetric(self.size, self.entries, np.bincount(self.entry, tilt[self.first :]).astype(float))
+            + symmetric(self.size, self.entries, np.bincount(self.entry, tilt[self.first :]) / self.weight)
         )
 
     def matrix(self, tilt: Array) -> Array:
@@ -96,22 +97,24 @@ class Agreement:
 
         def hessian() -> Array:
             whole = np.pad(local.hessian(), (0, self.size))
-            whole[tied, tied] += logdet_hessian(matrix, self.entries)[self.entry][:, self.entry]
+            whole[tied, tied] += (logdet_hessian(matrix, self.entries) / self.weight)[self.entry][:, self.entry]
             return whole
 
-        value = local.value - logdet(factor) / 2 + (1 + _RIDGE) * tilt[self.count :].sum()
+        value = local.value - self.weight * logdet(factor) / 2 + (1 + _RIDGE) * tilt[self.count :].sum()
         return Slope(value, gradient, np.append(local.size, np.ones(self.size)), hessian)
 
 
-def minimise(objective: Objective, one_sided: Mask, tolerance: float = _TOLERANCE) -> Fit | None:
+def minimise(
+    objective: Objective, one_sided: Mask, tolerance: float = _TOLERANCE, steps: int = MAX_STEPS
+) -> Fit | None:
     """Newton's method, with the `one_sided` entries kept from going negative. None if there is no minimum."""
     tilt, stride = np.zeros(len(one_sided)), _FIRST_STRIDE
     here, last = objective(tilt), 0.0
     assert here is not None
-    for _ in range(MAX_STEPS):
+    for _ in range(steps):
         if _error(here, tilt, one_sided) < tolerance or np.abs(tilt).max() > _DIVERGED:
             break
-        step = _step(here, tilt, one_sided)
+        step = _step(here, tilt, one_sided, tolerance / 100)
         longest = np.abs(step).max()
         step *= min(1, stride / max(longest, 1e-300))
         for halvings in range(30):
@@ -135,11 +138,11 @@ def _error(here: Slope, tilt: Array, one_sided: Mask) -> float:
     return float((np.abs(unmet) / np.maximum(here.size, 1e-300)).max(initial=0))
 
 
-def _step(here: Slope, tilt: Array, one_sided: Mask) -> Array:
+def _step(here: Slope, tilt: Array, one_sided: Mask, damping: float) -> Array:
     """Entries that would go negative are pinned at zero, and the others solved for again."""
     hessian = here.hessian()
     # Statements often repeat one another, which leaves directions with no curvature.
-    np.fill_diagonal(hessian, np.maximum(hessian.diagonal(), 0) * (1 + 1e-12) + 1e-13 * here.size + 1e-300)
+    np.fill_diagonal(hessian, np.maximum(hessian.diagonal(), 0) * (1 + 10 * damping) + damping * here.size + 1e-300)
     free = ~(one_sided & (tilt == 0) & (here.gradient >= 0))
     step = np.zeros(len(tilt))
     while free.any():

@@ -2,6 +2,7 @@
 
 from logicprob.errors import Contradiction, LimitExceeded, LogicprobError, ParseError, SolverError
 from logicprob.reasoner import Reasoner
+from logicprob.shell.plots import plot_beliefs, plot_moments
 from logicprob.syntax.parser import parse
 from logicprob.syntax.sentences import canonical, complexity, equivalent, substitute
 from logicprob.syntax.trees import Sentence, Term, atom
@@ -20,5 +21,7 @@ __all__ = [
     "complexity",
     "equivalent",
     "parse",
+    "plot_beliefs",
+    "plot_moments",
     "substitute",
 ]

@@ -1,11 +1,13 @@
 """One list of statements, with all that is kept to answer from it quickly."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
+from itertools import islice
 
 from logicprob.beliefs import consistency
 from logicprob.beliefs.answers import Answer, Answerer, in_turn
 from logicprob.beliefs.witness import Witness
 from logicprob.errors import LogicprobError
+from logicprob.learning import findings
 from logicprob.learning.functions import Tables
 from logicprob.learning.learner import Learner, is_run
 from logicprob.logic.clauses import unsigned
@@ -35,6 +37,11 @@ class Engine:
     def holding(self, statements: Iterable[Statement]) -> "Engine":
         """Another engine with the same settings."""
         return Engine(self.settings, statements, self.tables)
+
+    def checkpoint(self) -> Callable[[], "Engine"]:
+        """An engine's statements are only ever added to, so their number is all that need be noted."""
+        statements, count, settings, tables = self.statements, len(self.statements), self.settings, self.tables
+        return lambda: Engine(settings, islice(statements, count), tables)
 
     def without(self, gone: Collection[Statement]) -> "Engine":
         """Lemmas go with their premises."""
@@ -69,6 +76,17 @@ class Engine:
             self.answerer.refuse(statements)
         self.knowledge.add(statements)
         return expected
+
+    def hypotheses(self, about: Sentence | None) -> list[Statement]:
+        """Those considered, and then those discovered, that are in a group with the form."""
+        considered = [statement for statement in self.statements if statement.kind == "consider"]
+        found = [] if self.learner is None else self.read("consider", *findings.generalisations(self.learner))
+        distinct = reversed({statement.form: statement for statement in reversed(considered + found)}.values())
+        if about is None:
+            return list(distinct)
+        groups = self.knowledge.groups
+        near = set(groups.around([about]))
+        return [statement for statement in distinct if not near.isdisjoint(groups.around([statement.form]))]
 
     def probability(self, form: Sentence, conditions: list[Statement]) -> Answer:
         """Where the parts of a conjunction would teach one another, they are taken one after another."""

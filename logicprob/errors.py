@@ -14,6 +14,10 @@ class LogicprobError(Exception):
     def __str__(self) -> str:
         return f"{self.place}: {self.args[0]}" if self.place else str(self.args[0])
 
+    def brief(self) -> str:
+        """Without the place, for someone who has just typed the line."""
+        return str(self.args[0])
+
 
 class ParseError(LogicprobError):
     """Text that is not a sentence, or is very likely a slip. `line` and `column` count from 1."""
@@ -35,8 +39,11 @@ class ParseError(LogicprobError):
         caret = " " * (self.column - 1 - start) + "^"
         return f"  {shown}\n  {caret}"
 
+    def brief(self) -> str:
+        return f"{self.reason}\n{self.pointer()}"
+
     def __str__(self) -> str:
-        return f"{self.place or f'line {self.line}, column {self.column}'}: {self.reason}\n{self.pointer()}"
+        return f"{self.place or f'line {self.line}, column {self.column}'}: {self.brief()}"
 
 
 class Contradiction(LogicprobError):

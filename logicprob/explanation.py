@@ -7,7 +7,6 @@ from typing import NamedTuple
 from logicprob.beliefs.answers import Answer
 from logicprob.beliefs.evidence import Level
 from logicprob.engine import Engine
-from logicprob.learning import findings
 from logicprob.logic.clauses import unsigned
 from logicprob.logic.statements import Statement, vocabulary
 from logicprob.syntax.printer import excerpt, number
@@ -162,12 +161,7 @@ def _steps(engine: Engine, form: Sentence) -> tuple[float, list[Step]]:
 
 
 def _reasons(engine: Engine, form: Sentence) -> list[Reason]:
-    groups = engine.knowledge.groups
-    related = groups.around([form])
-    considered = [statement for statement in engine.statements if statement.kind == "consider"]
-    found = [] if engine.learner is None else engine.read("consider", *findings.generalisations(engine.learner))
-    candidates = {s.form: s for s in found + considered if unsigned(s.form) is not unsigned(form)}
-    near = [s for s in candidates.values() if any(group in related for group in groups.around([s.form]))]
+    near = [statement for statement in engine.hypotheses(form) if unsigned(statement.form) is not unsigned(form)]
     chances = {statement: engine.probability(statement.form, []).value for statement in near[: 10 * _HYPOTHESES]}
     reasons = []
     for statement in sorted((s for s in chances if 0 < chances[s] < 1), key=lambda s: -chances[s])[:_HYPOTHESES]:

@@ -1,13 +1,13 @@
 """The facade: a list of statements, and questions put to it."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, KeysView
 from contextlib import contextmanager
-from copy import copy
+from functools import wraps
 from numbers import Real
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from logicprob import saving
 from logicprob.beliefs.answers import Answer
@@ -18,21 +18,26 @@ from logicprob.engine import Engine
 from logicprob.errors import LimitExceeded, LogicprobError, ParseError
 from logicprob.explanation import Explanation, explain
 from logicprob.learning import findings
+from logicprob.logic.clauses import Symbol
 from logicprob.logic.knowledge import MAX_DEPTH
 from logicprob.logic.statements import Statement
 from logicprob.logic.values import possible_values
 from logicprob.settings import PriorLike, Settings, TheoryLike
 from logicprob.syntax.canonical import TRUE, from_form
-from logicprob.syntax.parser import parse_term
+from logicprob.syntax.facts import read_facts
+from logicprob.syntax.parser import check_nesting, parse_term
 from logicprob.syntax.printer import excerpt
 from logicprob.syntax.script import QUESTIONS, STATEMENTS, located, read_lines, read_text, variable_names, write_text
 from logicprob.syntax.sentences import SentenceLike, as_open, as_sentence
 from logicprob.syntax.statements import Interval, Kind, Said, free_variables
-from logicprob.syntax.trees import Sentence, Term, all_of, collector_paused
+from logicprob.syntax.tables import Ranking
+from logicprob.syntax.trees import Sentence, Term, all_of, collector_paused, walk
 
 if TYPE_CHECKING:
     from logicprob.solvers.problem import Array
 
+P = ParamSpec("P")
+T = TypeVar("T")
 Names = str | Iterable[str] | None
 
 
@@ -50,6 +55,23 @@ def _within_limits() -> Iterator[None]:
         raise LimitExceeded("these statements are too tangled to weigh; retract some of them") from None
     finally:
         sys.setrecursionlimit(usual)
+
+
+def _guarded(method: Callable[Concatenate["Reasoner", P], T]) -> Callable[Concatenate["Reasoner", P], T]:
+    """Ctrl-C may land halfway through any bookkeeping, so that is then done again from the statements."""
+
+    @wraps(method)
+    def guarded(self: "Reasoner", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        restore = self._engine.checkpoint()
+        try:
+            with _within_limits():
+                return method(self, *args, **kwargs)
+        except KeyboardInterrupt:
+            with _within_limits():
+                self._engine = restore()
+            raise
+
+    return guarded
 
 
 class Reasoner:
@@ -73,22 +95,33 @@ class Reasoner:
     ) -> None:
         self._engine = Engine(Settings.read(prior, theory, level, solver, discover))
 
-    @_within_limits()
+    @_guarded
     def assume(self, *sentences: SentenceLike) -> None:
         """Take these as axioms: certain, and not evidence. Raises `Contradiction` if they are refuted."""
         self._engine.add(self._read("assume", sentences))
 
-    @_within_limits()
+    @_guarded
     def consider(self, *sentences: SentenceLike) -> None:
         """Keep these in mind. A quantified sentence then learns from evidence, and informs other answers."""
         self._engine.add(self._read("consider", sentences))
 
-    @_within_limits()
+    @_guarded
     def observe(self, *sentences: SentenceLike) -> float:
         """Condition on these, and return the probability that they had together just before."""
         return self._engine.observe(self._read("observe", sentences)).value
 
-    @_within_limits()
+    @_guarded
+    def observe_table(self, table: Any, name: str | None = None) -> int:
+        """Observe a table with a row for each individual and a column for each predicate. Returns how many facts.
+
+        It may be a DataFrame, the path of a CSV file, a list of dicts, a list of rows, or a dict of dicts.
+        `name` heads the column of names, if that is not plain. Empty cells are unknown.
+        """
+        facts = read_facts(table, name, {str(symbol[0]) for symbol, _ in self.symbols()})
+        self._engine.add(self._read("observe", facts))
+        return len(facts)
+
+    @_guarded
     def believe(
         self, sentence: SentenceLike, p: float | Interval, given: SentenceLike | None = None, each: Names = None
     ) -> None:
@@ -98,13 +131,13 @@ class Reasoner:
         """
         self.tell(_belief(sentence, given, _names(each))._replace(chance=_interval(p)))
 
-    @_within_limits()
+    @_guarded
     def add_lemma(self, sentence: SentenceLike, premises: Iterable[SentenceLike]) -> None:
         """Record that the sentence follows from these standing statements. It is withdrawn with any of them."""
         listed = list(map(as_sentence, premises))
         self.tell(Said("lemma", as_sentence(sentence), all_of(listed) if listed else None))
 
-    @_within_limits()
+    @_guarded
     def tell(self, said: Said) -> None:
         """Add a statement of any kind, such as `said` lists."""
         if unused := set(said.each).difference(each := free_variables(said.sentence, said.given, said.each)):
@@ -116,7 +149,7 @@ class Reasoner:
         engine.add(statements)
         self._engine = engine
 
-    @_within_limits()
+    @_guarded
     def retract(self, sentence: SentenceLike, given: SentenceLike | None = None, each: Names = None) -> None:
         """Withdraw whatever was said of this sentence; with `given`, only what was believed on that condition."""
         # Which names are variables may go unsaid, since the standing statements tell.
@@ -139,7 +172,7 @@ class Reasoner:
         """The probability of the sentence, as if `given` had been observed."""
         return self.answer(sentence, given).value
 
-    @_within_limits()
+    @_guarded
     def answer(self, sentence: SentenceLike, given: SentenceLike | None = None) -> Answer:
         """What `prob` returns, with how it was reached."""
         return self._engine.probability(*self._question(sentence, given))
@@ -148,23 +181,23 @@ class Reasoner:
         """The least and greatest probability in any distribution that fits the statements, with no prior."""
         return self.bounded(sentence, given)[:2]
 
-    @_within_limits()
+    @_guarded
     def bounded(self, sentence: SentenceLike, given: SentenceLike | None = None) -> Bounds:
         """What `bounds` returns, with how it was reached."""
         return self._engine.answerer.bounds(*self._question(sentence, given))
 
-    @_within_limits()
+    @_guarded
     def explain(self, sentence: SentenceLike) -> Explanation:
         """The statements that prove or refute it, or else the hypotheses and observations that moved it."""
         return explain(self._engine, *self._read("observe", [sentence]))
 
-    @_within_limits()
+    @_guarded
     def moments(self, sentences: Iterable[SentenceLike]) -> "Array":
         """The matrix of P(φ ∧ ψ) over `true` and these sentences."""
         statements = self._read("consider", [sentences] if isinstance(sentences, str) else sentences)
         return self._engine.answerer.moments([TRUE, *(statement.form for statement in statements)])
 
-    @_within_limits()
+    @_guarded
     def predict(self, term: str | int | Term) -> dict[int | str, float]:
         """The likely values of a term, likeliest first: an int for a numeral, and the name for a constant."""
         subject, learner = term if isinstance(term, Term) else parse_term(str(term)), self._engine.learner
@@ -175,21 +208,20 @@ class Reasoner:
         chances = {value: together.prob(equation) for value, equation in equations.items()}
         return dict(sorted(((value, p) for value, p in chances.items() if p > 0), key=lambda pair: -pair[1]))
 
-    @_within_limits()
-    def hypotheses(self) -> list[tuple[Sentence, float]]:
-        """What was considered and what was discovered, with probabilities, likeliest first."""
-        considered = [sentence for kind, sentence in self.statements() if kind == "consider"]
-        found = [] if self._engine.learner is None else findings.generalisations(self._engine.learner)
-        distinct = {s.form: s.sentence for s in reversed(self._read("consider", (*considered, *found)))}
-        weighed = [(sentence, self.prob(sentence)) for sentence in reversed(distinct.values())]
-        return sorted((pair for pair in weighed if pair[1] > 0 or pair[0] in considered), key=lambda pair: -pair[1])
+    @_guarded
+    def hypotheses(self, about: SentenceLike | None = None) -> Ranking:
+        """What was considered or discovered, with probabilities, likeliest first; or those linked to one sentence."""
+        found = self._engine.hypotheses(None if about is None else self._read("consider", [about])[0].form)
+        weighed = [(statement, self._engine.probability(statement.form, []).value) for statement in found]
+        listed = [(s.sentence, p) for s, p in weighed if p > 0 or self._engine.knowledge.standing(s.said)]
+        return Ranking(sorted(listed, key=lambda pair: -pair[1]))
 
-    @_within_limits()
+    @_guarded
     def rates(self) -> list[findings.Rate]:
         """How often each observed predicate holds, overall and in the contexts that make a difference."""
         return [] if self._engine.learner is None else list(findings.rates(self._engine.learner))
 
-    @_within_limits()
+    @_guarded
     def premises(self, sentence: SentenceLike) -> list[Sentence]:
         """The axioms, assumptions and observations from which a proof of the sentence might start."""
         [asked], groups = self._read("observe", [sentence]), self._engine.knowledge.groups
@@ -205,17 +237,39 @@ class Reasoner:
         """The same in full, with the numbers and conditions of beliefs. Each prints as a line of a script."""
         return [statement.said for statement in self._engine.statements]
 
+    def symbols(self) -> KeysView[tuple[Symbol, bool]]:
+        """Each name in the statements with its arity, and whether it is a predicate."""
+        return self._engine.knowledge.roles.keys()
+
+    def individuals(self) -> list[Term]:
+        """The constants in the statements, and the numerals that something is said of."""
+        nodes = list(
+            walk(sentence for said in self.said() for sentence in (said.sentence, said.given) if sentence is not None)
+        )
+        numerals = [arg for node in nodes if node.op == "atom" for arg in node.args if arg.op == "numeral"]
+        return [node for node in nodes if node.op == "apply" and not node.args] + list(dict.fromkeys(numerals))
+
+    def checkpoint(self) -> Callable[[], "Reasoner"]:
+        """A function that makes a copy of the reasoner as it is now. Until it is called, it costs nothing."""
+        restore = self._engine.checkpoint()
+
+        @_within_limits()
+        def restored() -> Reasoner:
+            other = Reasoner.__new__(Reasoner)
+            other._engine = restore()
+            return other
+
+        return restored
+
     def settings(self) -> dict[str, Any]:
         """The arguments that would make a reasoner like this one."""
         return self._engine.settings.arguments()
 
-    @_within_limits()
-    def copy(self, **settings: Any) -> "Reasoner":
+    @_guarded
+    def copy(self, /, **settings: Any) -> "Reasoner":
         """An independent reasoner with the same statements, and the same settings but for those given."""
         if not settings:
-            other = copy(self)
-            other._engine = self._engine.holding(self._engine.statements)
-            return other
+            return self.checkpoint()()
         other = Reasoner(**self.settings() | settings)
         for said in self.said():
             other.tell(said)
@@ -244,11 +298,17 @@ class Reasoner:
         return reasoner
 
     def _read(self, kind: Kind, sentences: Iterable[SentenceLike]) -> list[Statement]:
-        return self._engine.read(kind, *map(as_sentence, sentences))
+        return self._engine.read(kind, *map(_sentence, sentences))
 
     def _question(self, sentence: SentenceLike, given: SentenceLike | None) -> tuple[Sentence, list[Statement]]:
         asked, *conditions = self._read("observe", (sentence,) if given is None else (sentence, given))
         return asked.form, conditions
+
+
+def _sentence(sentence: SentenceLike) -> Sentence:
+    if isinstance(sentence, str):
+        check_nesting(sentence)
+    return as_sentence(sentence)
 
 
 def _names(each: Names) -> tuple[str, ...]:

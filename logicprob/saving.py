@@ -11,12 +11,12 @@ FORMAT = 1
 
 
 def script(settings: Mapping[str, Any], statements: Iterable[Said]) -> str:
-    lines = [f"set {name} {_written(value)}" for name, value in settings.items()]
+    lines = [setting(name, value) for name, value in settings.items()]
     return "\n".join([f"format {FORMAT}  # logicprob", *lines, *map(str, statements), ""])
 
 
-def _written(value: Any) -> str:
-    return "none" if value is None else value if isinstance(value, str) else json.dumps(value)
+def setting(name: str, value: Any) -> str:
+    return f"set {name} {'none' if value is None else value if isinstance(value, str) else json.dumps(value)}"
 
 
 def check_format(line: Line) -> None:

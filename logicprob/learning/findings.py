@@ -11,6 +11,7 @@ from logicprob.learning.tally import Context, Feature, Tally
 from logicprob.learning.urns import Urn
 from logicprob.logic.clauses import Symbol, variables
 from logicprob.syntax.printer import decimal
+from logicprob.syntax.statements import subject
 from logicprob.syntax.trees import Sentence
 
 _FEW = 2  # observations, below which nothing is worth reporting
@@ -24,8 +25,7 @@ class Rate(NamedTuple):
     given: Sentence | None = None
 
     def subject(self) -> str:
-        given = "" if self.given is None else f" given {self.given}"
-        return f"{self.sentence}{given} for each {', '.join(sorted(name.name for name in variables(self.sentence)))}"
+        return subject(self.sentence, self.given, sorted(name.name for name in variables(self.sentence)))
 
     def __str__(self) -> str:
         return f"believe {decimal(self.probability)} {self.subject()}"

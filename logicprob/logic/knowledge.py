@@ -26,7 +26,7 @@ class Knowledge:
     def __init__(self, theory: Theory, statements: Iterable[Statement] = ()) -> None:
         self.theory = theory
         self.groups = Groups()
-        self.roles: set[tuple[Symbol, bool]] = set()  # True for a predicate
+        self.roles: dict[tuple[Symbol, bool], None] = {}  # True for a predicate
         self.statements: dict[tuple[Kind, Sentence], Statement] = {}  # the user's, in order
         axioms = [Said("theory", axiom) for axiom in theory.axioms]
         for axiom in self.read(axioms + [Said("assume", axiom) for axiom in theory.assumptions]):
@@ -54,7 +54,7 @@ class Knowledge:
     def index(self, statement: Statement) -> None:
         self.groups.add(statement)
         for sentence in _sentences(statement.said):
-            self.roles.update(_roles(sentence))
+            self.roles.update(dict.fromkeys(_roles(sentence)))
 
     def standing(self, said: Said) -> Statement | None:
         """The statement that this one would repeat, or state again."""

@@ -9,10 +9,12 @@ from typing import BinaryIO
 import click
 
 from logicprob.errors import LogicprobError
-from logicprob.shell.display import as_json, as_text, error_text
+from logicprob.shell.display import as_json, echo, show
+from logicprob.shell.hints import ASKING, hints
+from logicprob.shell.progress import with_progress
 from logicprob.shell.repl import repl
 from logicprob.shell.session import Session
-from logicprob.syntax.script import decode, read_lines
+from logicprob.syntax.script import decode, located, read_lines
 
 DEMOS = sorted(module.name for module in iter_modules(import_module("logicprob.examples").__path__))
 _ELSEWHERE = ("estimate", "prove", "train")  # each has a module, which is imported only when it is called
@@ -32,7 +34,7 @@ class _Program(click.Group):
         try:
             super().invoke(ctx)
         except LogicprobError as error:
-            click.echo(error, err=True)
+            echo(str(error), "red", err=True)
             sys.exit(2)
 
 
@@ -55,14 +57,19 @@ def run(script: BinaryIO, in_json: bool) -> None:
     """
     session, failed = Session(), False
     name = getattr(script, "name", "<stdin>")
+    session.files += [Path(name)] * (name != "<stdin>")
     for line in read_lines(decode(script.read(), name)):
-        try:
-            replies = session.run(line)
-        except LogicprobError as error:
-            raise LogicprobError(error_text(error, name, line.number)) from error
-        for reply in replies:
-            click.echo(as_json(reply) if in_json else as_text(reply))
-            failed |= bool(reply.failed)
+        if line.command in ("quit", "exit"):
+            break
+        with located(name, line):
+            for hint in hints(session.reasoner, line) if line.command in ASKING else ():
+                echo(f"{name}:{line.number}: hint: {hint}", "yellow", err=True)
+            for reply in with_progress(session.run(line), f"line {line.number}"):
+                failed |= bool(reply.failed)
+                if not in_json:
+                    show(reply)
+                elif reply.value is not None:
+                    click.echo(as_json(reply))
     sys.exit(int(failed))
 
 

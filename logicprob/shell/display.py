@@ -1,35 +1,47 @@
-"""Answers and errors as text."""
+"""Replies as text and as JSON."""
 
 import json
+import os
 
-from logicprob.errors import LogicprobError, ParseError
+import click
+
 from logicprob.shell.session import Reply
 from logicprob.syntax.printer import decimal, number
-from logicprob.syntax.trees import apply, numeral
+from logicprob.syntax.trees import as_term
+
+_COLOURS = {"proved": "green", "refuted": "red"}
+
+
+def echo(text: str, colour: str | None = None, err: bool = False) -> None:
+    """Colour shows only on a terminal. Nothing that users wrote can steer it."""
+    plain = "".join(c if c.isprintable() or c.isspace() else "\ufffd" for c in text) if not text.isprintable() else text
+    click.echo(click.style(plain, fg=colour) if colour and not os.environ.get("NO_COLOR") else plain, err=err)
+
+
+def show(reply: Reply) -> None:
+    echo(as_text(reply), "red" if reply.failed else None if reply.text else _COLOURS.get(reply.method))
 
 
 def as_text(reply: Reply) -> str:
+    if reply.text:
+        return reply.text
     if isinstance(reply.value, dict):
-        values = ((numeral(value) if isinstance(value, int) else apply(value), p) for value, p in reply.value.items())
-        return (
-            "\n".join(f"P({reply.sentence} = {value}) = {number(chance)}" for value, chance in values)
-            or f"nothing suggests a value for {reply.sentence}"
-        )
+        lines = [f"P({reply.sentence} = {as_term(value)}) = {number(chance)}" for value, chance in reply.value.items()]
+        return "\n".join(lines) or f"nothing suggests a value for {reply.sentence}"
     if reply.command == "rates":
         return f"believe {decimal(reply.value)} {reply.sentence}"
-    text = f"P({reply.sentence}) = {number(reply.value)}" + f"  [{reply.method}]" * bool(reply.method)
+    if reply.command == "suggest":
+        return f"{reply.value:.3f} bits  {reply.sentence}"
+    value = (
+        "is between {} and {}".format(*map(number, reply.value))
+        if reply.command == "bounds"
+        else f"= {number(reply.value)}"
+    )
+    text = f"P({reply.sentence}) {value}" + f"  [{reply.method}]" * bool(reply.method)
     return f"{text}  FAILED: line {reply.line} expected {reply.failed}" if reply.failed else text
 
 
 def as_json(reply: Reply) -> str:
-    fields = reply._asdict()
-    failed = fields.pop("failed")
-    if not reply.method:
-        del fields["method"]
-    return json.dumps(fields | ({"passed": not failed} if reply.command == "expect" else {}))
-
-
-def error_text(error: LogicprobError, source: str, line: int) -> str:
-    if isinstance(error, ParseError):
-        return f"{source}:{line}:{error.column}: {error.reason}\n{error.pointer()}"
-    return f"{source}:{line}: {error}"
+    fields = {name: getattr(reply, name) for name in ("line", "command", "sentence", "value")}
+    fields |= {name: getattr(reply, name) for name in ("method", "text") if getattr(reply, name)}
+    return json.dumps(fields | ({"passed": not reply.failed} if reply.command == "expect" else {}))

@@ -1,57 +1,63 @@
-"""The interactive prompt."""
+"""The interactive loop."""
 
+import _thread
 import sys
+import threading
 from collections.abc import Iterator
-
-import click
+from typing import Any
 
 from logicprob.errors import LogicprobError
-from logicprob.shell.display import as_text
-from logicprob.shell.session import COMMANDS, Session
-from logicprob.syntax.script import decode, read_lines
+from logicprob.shell.conversation import Conversation
+from logicprob.shell.display import echo, show
+from logicprob.shell.hints import hints
+from logicprob.shell.progress import with_progress
+from logicprob.syntax.script import Line, decode, join_lines, read_lines
 
-_GREETING = "logicprob: type `help` for the commands, or `quit` to leave."
-_EXAMPLE = """
-For example:
-  assume forall x. Man(x) -> Mortal(x)
-  observe Man(socrates)
-  prob Mortal(socrates)"""
+_GREETING = "logicprob: type help for the commands and an example, or quit to leave."
 
 
 def repl() -> int:
     """Carries on after an error. Returns the exit status, which only piped input can make other than 0."""
-    session, status = Session(), 0
+    session, status = Conversation(), 0
     typed = sys.stdin.isatty()
-    texts = _prompts() if typed else (decode(data, "the input") for data in sys.stdin.buffer)
-    for line in (line for number, text in enumerate(texts, 1) for line in read_lines(text, number)):
+    for line in _typed(session) if typed else join_lines(decode(data, "the input") for data in sys.stdin.buffer):
         if line.command in ("quit", "exit"):
             break
-        if line.command == "help":
-            click.echo("\n".join([*(str(command.__doc__) for command in COMMANDS.values()), _EXAMPLE]))
-            continue
         try:
-            for reply in session.run(line):
-                click.echo(as_text(reply))
-                status = max(status, bool(reply.failed))
+            status = max(status, _respond(session, line))
         except LogicprobError as error:
-            click.echo(f"error: {error}", err=True)
+            echo(f"error: {error.brief() if typed and not error.place else error}", "red", err=True)
             status = 2
         except KeyboardInterrupt:
             if not typed:
                 raise
-            click.echo("interrupted", err=True)
+            echo("interrupted; nothing was lost", "yellow")
     return 0 if typed else status
 
 
-def _prompts() -> Iterator[str]:
-    from prompt_toolkit import PromptSession  # slow to import, and scripts never need it
+def _respond(session: Conversation, line: Line) -> bool:
+    """Whether an `expect` failed."""
+    advice, failed = hints(session.reasoner, line), False
+    for reply in with_progress(session.run(line), line.command):
+        show(reply)
+        failed |= bool(reply.failed)
+    for hint in advice:
+        echo(f"hint: {hint}", "yellow")
+    return failed
 
-    prompt: PromptSession[str] = PromptSession("> ")
-    click.echo(_GREETING)
-    while True:
-        try:
-            yield prompt.prompt()
-        except KeyboardInterrupt:
-            continue
-        except EOFError:
-            return
+
+def _typed(session: Conversation) -> Iterator[Line]:
+    echo(_GREETING)
+    from logicprob.shell.prompt import prompts  # slow to import, and scripts never need it
+
+    sys.unraisablehook = _interrupt_again
+    for text in prompts(session):
+        yield from read_lines(text)
+
+
+def _interrupt_again(unraisable: Any) -> None:
+    """A Ctrl-C that lands while a tree is being freed cannot be raised there."""
+    if unraisable.exc_type is KeyboardInterrupt:
+        threading.Timer(0.01, _thread.interrupt_main).start()
+    else:
+        sys.__unraisablehook__(unraisable)

@@ -3,7 +3,7 @@
 from math import log2
 from pathlib import Path
 
-from logicprob.errors import LogicprobError
+from logicprob.shell.plots import over_time, save_figure
 from logicprob.syntax.printer import number
 
 _COLUMN = 14
@@ -31,21 +31,4 @@ class Trace:
         print(f"  {observation:{self.width}} {bits:>6}   {'  '.join(padded)}".rstrip())
 
     def plot(self, path: Path) -> None:
-        try:
-            from matplotlib.figure import Figure
-            from matplotlib.ticker import MaxNLocator
-        except ImportError:
-            raise LogicprobError('plots need matplotlib; in a clone, run: pip install ".[plot]"') from None
-        figure = Figure(figsize=(8, 5), layout="constrained")
-        belief, surprise = figure.subplots(2, sharex=True, height_ratios=[3, 2])
-        for label, values in self.beliefs.items():
-            belief.plot(values, marker=".", label=label)
-        belief.set(title=self.title, ylabel="probability", ylim=(-0.03, 1.03))
-        belief.legend(frameon=False)
-        surprise.bar(range(1, len(self.surprises) + 1), self.surprises, color="grey")
-        surprise.set(xlabel="observations", ylabel="surprise (bits)")
-        surprise.xaxis.set_major_locator(MaxNLocator(integer=True))
-        try:
-            figure.savefig(path, dpi=110)
-        except (OSError, ValueError) as error:
-            raise LogicprobError(f"cannot write the plot to {path}: {error}") from None
+        save_figure(over_time(self.title, self.beliefs, self.surprises), path)

@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken, v_args
 
-from logicprob.errors import ParseError
+from logicprob.errors import LimitExceeded, ParseError
 from logicprob.syntax.names import RESERVED, quote
+
+MAX_LENGTH = 1_000_000
 
 
 class Expression(NamedTuple):
@@ -73,6 +75,8 @@ def _lark() -> Lark:
 
 
 def read(text: str, start: str) -> Any:
+    if len(text) > MAX_LENGTH:
+        raise LimitExceeded(f"a sentence may have {MAX_LENGTH:,} characters; say it as several statements")
     try:
         return _lark().parse(text, start=start)
     except UnexpectedCharacters as error:

@@ -20,6 +20,10 @@ def quote(name: str) -> str:
     return json.dumps(name, ensure_ascii=not name.isprintable())
 
 
+def spelled(name: str) -> str:
+    return name if is_plain(name) else quote(name)
+
+
 def successors(name: str, bound: Container[str]) -> tuple[int, str] | None:
     """Reads `SSS0` as (3, "0"), and `Sx` as (1, "x") where `x` is bound."""
     rest = name.lstrip("S")

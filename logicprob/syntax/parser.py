@@ -1,18 +1,19 @@
 """Expressions to sentences: tell terms from formulas, bind variables, and catch likely slips."""
 
 import json
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache, reduce
-from itertools import combinations
+from itertools import accumulate, combinations
 from typing import NoReturn
 
 from lark import Token
 
 from logicprob.errors import LimitExceeded, ParseError
-from logicprob.syntax.grammar import Expression, read
-from logicprob.syntax.names import LIKELY_VARIABLE, is_plain, quote, successors
+from logicprob.syntax.grammar import MAX_LENGTH, Expression, read
+from logicprob.syntax.names import LIKELY_VARIABLE, is_plain, quote, spelled, successors
 from logicprob.syntax.trees import (
     MAX_DIGITS,
     NUMERAL_LIMIT,
@@ -27,6 +28,7 @@ from logicprob.syntax.trees import (
     variable,
 )
 
+MAX_BRACKETS = 10_000
 MAX_SHORTHAND = 300  # arguments; the expansion has a clause for each pair
 
 
@@ -61,9 +63,17 @@ def parse_term(text: str) -> Term:
     return term
 
 
+def check_nesting(text: str) -> None:
+    """Refuse at once what would take long to read, only to be found too deep to reason about."""
+    if text.count("(") > MAX_BRACKETS:
+        depths = accumulate(1 if mark == "(" else -1 for mark in re.findall(r"[()]", text[:MAX_LENGTH]))
+        if any(depth > MAX_BRACKETS for depth in depths):
+            raise LimitExceeded(f"brackets may nest {MAX_BRACKETS:,} deep; name some of the parts with <->")
+
+
 def both_roles(name: str) -> str:
     return (
-        f"{name} is used both as a predicate and as a term; "
+        f"{spelled(name)} is used both as a predicate and as a term; "
         "to say that two sentences agree, write <-> in place of =, or else rename one use"
     )
 

@@ -17,10 +17,18 @@ _NEGATION = 6
 _OPERATORS = {"+": ("+", 7, False), "*": ("*", 8, False), "^": ("^", 9, True)}
 
 
+_LATEX = {"<->": "leftrightarrow", "->": "to", "xor": "oplus", "|": "lor", "&": "land", "~": "lnot", "!=": "neq"}
+_LATEX |= {"*": "cdot", "^": "uparrow", "forall": "forall", "exists": "exists", "true": "top", "false": "bot"}
+_LATEX_TEXT = {ord(c): f"\\{c}" for c in "#$%&_{} "} | {ord(c): f"{{{c}}}" for c in "<>'"}
+_LATEX_TEXT |= {ord("\\"): r"{\backslash}", ord("^"): r"{\wedge}", ord("~"): r"{\sim}"}
+
+
 def show(root: Node) -> str:
-    printer = _Printer(root)
-    unwind(printer.write(root, 0))
-    return "".join(printer.pieces)
+    return _Printer(root).text()
+
+
+def latex(root: Node) -> str:
+    return f"${_Typesetter(root).text()}$"
 
 
 class _Printer:
@@ -28,7 +36,14 @@ class _Printer:
         nodes = list(walk([root]))
         self.bound = {node.name for node in nodes if node.op in QUANTIFIERS}
         self.predicates = {(node.name, len(node.args)) for node in nodes if node.op == "atom"}
-        self.pieces: list[str] = []
+        self.root, self.pieces = root, list[str]()
+
+    def text(self) -> str:
+        unwind(self.write(self.root, 0))
+        return "".join(self.pieces)
+
+    def sign(self, text: str) -> str:
+        return text
 
     def write(self, node: Node, strength: int) -> Steps[None]:
         """Write `node` where anything that binds less tightly than `strength` needs brackets."""
@@ -38,18 +53,18 @@ class _Printer:
             (text, own, to_right), (left, right) = infix
             put("(" * (own < strength))
             yield self.write(left, own + to_right)
-            put(f" {text} ")
+            put(f" {self.sign(text)} ")
             yield self.write(right, own + (not to_right))
             put(")" * (own < strength))
         elif node.op == "not":
-            put("~")
+            put(self.sign("~"))
             yield self.write(node.args[0], _NEGATION + 1)
         elif node.op in QUANTIFIERS:
             op, names = node.op, []
             while node.op == op:
                 names.append(self.spell(node))
                 node = node.args[0]
-            put("(" * (strength > 0) + f"{op} {', '.join(names)}. ")
+            put("(" * (strength > 0) + f"{self.sign(op)} {', '.join(names)}{self.sign('. ')}")
             yield self.write(node, 0)
             put(")" * (strength > 0))
         else:
@@ -74,6 +89,17 @@ class _Printer:
         if node.name in self.bound:
             return True
         return node.op == "apply" and bool(LIKELY_VARIABLE.fullmatch(node.name) or successors(node.name, self.bound))
+
+
+class _Typesetter(_Printer):
+    def sign(self, text: str) -> str:
+        return f"\\{_LATEX[text]} " if text in _LATEX else text.replace(" ", r"\;")
+
+    def spell(self, node: Node) -> str:
+        text = super().spell(node)
+        if node.name is None:
+            return self.sign(text)
+        return ("{%s}" if len(text) == 1 else r"\mathrm{%s}") % text.translate(_LATEX_TEXT)
 
 
 def _infix(node: Node) -> tuple[tuple[str, int, bool], tuple[Node, ...]] | None:

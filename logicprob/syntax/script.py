@@ -5,30 +5,53 @@ import os
 import re
 import shutil
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from difflib import get_close_matches
 from math import inf, nextafter
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from logicprob.errors import LogicprobError, ParseError
-from logicprob.syntax.names import is_plain
-from logicprob.syntax.parser import parse, parse_question, parse_term
+from logicprob.syntax.names import LIKELY_VARIABLE, is_plain
+from logicprob.syntax.parser import check_nesting, parse, parse_question, parse_term
 from logicprob.syntax.statements import Interval, Kind, Said
 from logicprob.syntax.trees import Sentence, Term
 
 T = TypeVar("T")
 STATEMENTS = ("assume", "consider", "observe", "believe", "lemma")
-QUESTIONS = ("prob", "bounds", "explain", "predict", "hypotheses", "rates", "expect", "suggest", "list", "watch")
-SETTINGS = ("prior", "theory", "level", "solver", "discover")
-_WORDS: dict[str, Any] = {"true": True, "false": False, "none": None, "q": "Q"}
-_WORDS |= {word: word for word in ("default", "paper", "arithmetic", "auto", "exact", "newton", "scs")}
+QUESTIONS = (
+    "prob",
+    "bounds",
+    "explain",
+    "predict",
+    "hypotheses",
+    "rates",
+    "expect",
+    "suggest",
+    "list",
+    "watch",
+    "unwatch",
+)
+COMMANDS = (*STATEMENTS, *QUESTIONS, "retract", "set", "undo", "load", "save", "format", "think", "help")
+CHOICES = {  # the settings, with the words that they take
+    "prior": ("default", "paper"),
+    "theory": ("none", "Q", "arithmetic"),
+    "level": ("auto", "exact"),
+    "solver": ("newton", "scs"),
+    "discover": ("true", "false"),
+}
+_WORDS: dict[str, Any] = {word.lower(): word for words in CHOICES.values() for word in words}
+_WORDS |= {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False, "none": None}
 _NUMBER = r"(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?(?:/[0-9]+|\s?%)?"
 _RANGE = rf"({_NUMBER})(?:\s*\.\.\s*({_NUMBER}))?(?=[\s(~¬∀∃])"
 _FOR_EACH = re.compile(r"\bfor\s+each\s+([\w\s,']+)$", re.IGNORECASE)
-_BEFORE_COMMENT = re.compile(r'(?:"(?:[^"\\]|\\.)*"|“[^”]*”|[^#])*')
+_QUOTED = r'"(?:[^"\\\n]|\\.)*+"|“[^”\n]*+”'
+_BEFORE_COMMENT = re.compile(rf'(?:[^#"“]++|{_QUOTED}|[^#])*+')
+_NOT_CODE = re.compile(rf"{_QUOTED}|#.*")
+_FIRST_WORD = re.compile(r"\s*(\w+|\S)")
 
 
 @dataclass(frozen=True)
@@ -57,9 +80,20 @@ class Line:
             raise self.error(f"expected {expected}")
         return match, replace(self, start=match.end())
 
-    def error(self, reason: str) -> ParseError:
-        column = len(self.text) - len(self.text[self.start :].lstrip()) + 1
-        return ParseError(reason, self.text, self.number, column)
+    def finish(self) -> None:
+        self.take("$", f"nothing after {self.command}")
+
+    def error(self, reason: str, offset: int | None = None) -> ParseError:
+        ahead = len(self.text) - len(self.text[self.start :].lstrip())
+        found = ParseError.at(self.text, ahead if offset is None else offset, reason)
+        return ParseError(reason, found.source, self.number + found.line - 1, found.column)
+
+    def unknown(self) -> ParseError:
+        near = get_close_matches(self.command[:20], COMMANDS, 1, 0.7)
+        advice = (
+            f"did you mean {near[0]}?" if near else "a line starts with assume, observe, prob or the like; see help"
+        )
+        return self.whole().error(f"expected a command; {advice}")
 
     def sentence(self) -> Sentence:
         return self._read(parse)
@@ -74,12 +108,11 @@ class Line:
         each = variable_names(suffix[1])
         return *replace(self, end=suffix.start())._read(lambda text: parse_question(text, each)), each
 
-    def withdrawn(self) -> tuple[Sentence | str, Sentence | None, tuple[str, ...]]:
-        """Like `subject`, but a sentence whose variables are not named is left as text."""
-        try:
+    def withdrawn(self) -> tuple[Sentence, Sentence | None, tuple[str, ...]]:
+        """Like `subject`, but `for each` may be left out."""
+        with suppress(ParseError):
             return self.subject()
-        except ParseError:
-            return self.plain(), None, ()
+        return *self._read(lambda text: parse_question(text, LIKELY_VARIABLE.findall(text))), ()
 
     def interval(self) -> tuple[Interval, "Line"]:
         """Read a probability, such as 0.3, 30% or 1/3, or a range of them, and return it with the rest."""
@@ -100,7 +133,7 @@ class Line:
 
     def setting(self, folder: Path) -> tuple[str, Any]:
         """Read `NAME VALUE`. The name of a file is taken from `folder`."""
-        match, rest = self.take(rf"(?i:({'|'.join(SETTINGS)}))\b\s*=?", f"a setting: {', '.join(SETTINGS)}")
+        match, rest = self.take(rf"(?i:({'|'.join(CHOICES)}))\b\s*=?", f"a setting: {', '.join(CHOICES)}")
         name, word = match[1].lower(), rest.plain().strip('"“”')
         if word.startswith(("{", "[")):
             try:
@@ -114,10 +147,13 @@ class Line:
         return name, folder / word if name in ("prior", "theory") else word
 
     def _read(self, parser: Callable[[str], T]) -> T:
+        text = self.text[self.start : self.end]
+        check_nesting(text)
         try:
-            return parser(self.text[self.start : self.end])
+            return parser(text)
         except ParseError as error:
-            raise ParseError(error.reason, self.text, self.number, self.start + error.column) from None
+            above = sum(len(row) + 1 for row in text.split("\n")[: error.line - 1])
+            raise self.error(error.reason, self.start + above + error.column - 1) from None
 
 
 def variable_names(text: str) -> tuple[str, ...]:
@@ -138,11 +174,39 @@ def _probability(text: str) -> float:
     return min(max(value, nextafter(0, 1)), nextafter(1, 0)) if 0 < Decimal(top) < divisor else value
 
 
-def read_lines(script: str, first: int = 1) -> Iterator[Line]:
-    for number, text in enumerate(re.split(r"\r\n?|\n", unicodedata.normalize("NFC", script)), first):
-        code = next(_BEFORE_COMMENT.finditer(text))[0].rstrip().removesuffix(".")
-        if word := re.match(r"\s*(\w+|\S)", code):
-            yield Line(number, text, word[1].lower(), word.end(), len(code))
+def read_lines(script: str) -> Iterator[Line]:
+    return join_lines([script])
+
+
+def join_lines(pieces: Iterable[str]) -> Iterator[Line]:
+    """A command runs on inside open brackets, unless the next line starts with another."""
+    rows = (row for piece in pieces for row in re.split(r"\r\n?|\n", piece.removesuffix("\n").removesuffix("\r")))
+    waiting: list[str] = []
+    first = depth = 0
+    for number, row in enumerate(rows, 1):
+        word = _FIRST_WORD.match(row)
+        if waiting and word and word[1].lower() in COMMANDS and not row.startswith("(", word.end()):
+            yield from _command(first, waiting)
+            waiting = []
+        if not waiting:
+            first, depth = number, 0
+        waiting.append(unicodedata.normalize("NFC", row))
+        if (depth := depth + open_brackets(row)) <= 0:
+            yield from _command(first, waiting)
+            waiting = []
+    yield from _command(first, waiting)
+
+
+def open_brackets(text: str) -> int:
+    code = _NOT_CODE.sub("", text)
+    return code.count("(") - code.count(")")
+
+
+def _command(number: int, rows: list[str]) -> Iterator[Line]:
+    codes = [next(_BEFORE_COMMENT.finditer(row))[0] for row in rows]
+    code = "\n".join(codes).rstrip().removesuffix(".")
+    if word := _FIRST_WORD.match(code):
+        yield Line(number, "\n".join([*codes[:-1], rows[-1]]), word[1].lower(), word.end(), len(code))
 
 
 @contextmanager
@@ -152,10 +216,9 @@ def located(source: str, line: Line) -> Iterator[None]:
         yield
     except LogicprobError as error:
         if error.place is None:
-            column = len(line.text) - len(line.text.lstrip()) + 1
-            if isinstance(error, ParseError) and (start := line.text.find(error.source)) >= 0:
-                column = start + error.column
-            error.place = f"{source}:{line.number}:{column}"
+            inside = isinstance(error, ParseError) and error.source in line.text.split("\n")
+            at: Any = error if inside else line.whole().error("")
+            error.place = f"{source}:{at.line}:{at.column}"
         raise
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from logicprob.syntax.names import is_plain, quote
+from logicprob.syntax.names import spelled
 from logicprob.syntax.trees import Sentence, walk
 
 Kind = Literal["theory", "assume", "consider", "observe", "believe", "lemma"]
@@ -33,7 +33,7 @@ class Said(NamedTuple):
 
 
 def subject(sentence: Sentence, given: Sentence | None = None, each: Iterable[str] = ()) -> str:
-    names = ", ".join(name if is_plain(name) else quote(name) for name in each)
+    names = ", ".join(map(spelled, each))
     return str(sentence) + ("" if given is None else f" given {given}") + f" for each {names}" * bool(names)
 
 

@@ -3,6 +3,9 @@
 from html import escape
 from typing import NamedTuple
 
+from logicprob.syntax.printer import number
+from logicprob.syntax.trees import Sentence
+
 
 class Table(NamedTuple):
     title: str
@@ -25,3 +28,10 @@ def as_html(table: Table) -> str:
     rows = ["".join(f'<td style="text-align: left">{text(cell)}</td>' for cell in row) for row in table.rows]
     body = "".join(f"<tr>{row}</tr>" for row in [head] * bool(head) + rows)
     return f"<p>{text(table.title)}</p>" * bool(table.title) + f"<table>{body}</table>" * bool(body)
+
+
+class Ranking(list[tuple[Sentence, float]]):
+    """Sentences with their probabilities. A notebook shows them as a table."""
+
+    def _repr_html_(self) -> str:
+        return as_html(Table("", ["hypothesis", "probability"], [[str(said), number(p)] for said, p in self]))

@@ -81,6 +81,11 @@ class Node:
 
         return show(self)
 
+    def _repr_latex_(self) -> str:
+        from logicprob.syntax.printer import latex
+
+        return latex(self)
+
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self}>"
 

@@ -1,0 +1,68 @@
+"""Hints for where people stumble. Each is about a line that is valid, and probably not what was meant."""
+
+import re
+from collections.abc import Collection, Iterator
+from difflib import get_close_matches
+
+from logicprob.errors import LogicprobError
+from logicprob.logic.arithmetic import COMPUTABLE
+from logicprob.reasoner import Reasoner
+from logicprob.syntax.names import spelled
+from logicprob.syntax.script import Line
+from logicprob.syntax.trees import Node, Sentence, walk
+
+Symbol = tuple[tuple[object, int], bool]  # a name and an arity, and whether it is a predicate
+
+ASKING = ("prob", "bounds", "explain", "expect", "watch")
+_TELLING = ("assume", "observe", "consider", "believe")
+_MOST_SYMBOLS = 5000  # to look through for a near miss
+
+
+def hints(reasoner: Reasoner, line: Line) -> list[str]:
+    """To be found before the line is run."""
+    if line.command not in ASKING + _TELLING:
+        return []
+    try:
+        sentence, given, _ = (line.interval()[1] if line.command in ("believe", "expect") else line).subject()
+    except LogicprobError:
+        return []  # running it will say so
+    nodes, known = list(walk([sentence] if given is None else [sentence, given])), reasoner.symbols()
+    found = list(_near_misses(nodes, known))
+    if line.command in ASKING and any(
+        _is_sum(n) and not {((n.name, 2), True), ((n.name, 2), False)} & known for n in nodes
+    ):
+        found.append("+, *, ^ and < mean nothing until they are learned; for the usual meaning: set theory arithmetic")
+    if line.command in ("prob", "bounds") and given is None and sentence.op == "or" and line.plain().count("|") == 1:
+        found.append('| means "or"; for a condition, write: {} {} given {}'.format(line.command, *sentence.args))
+    if line.command == "observe" and ("observe", sentence) in reasoner.statements():
+        again = f"; to count another occasion, name it: observe {sentence}(second)" * (not sentence.args)
+        found.append(f"this was observed already, so it adds nothing{again}")
+    return found
+
+
+def _is_sum(node: Node) -> bool:
+    return node.op in ("atom", "apply") and len(node.args) == 2 and node.name in COMPUTABLE
+
+
+def _near_misses(nodes: list[Node], known: Collection[Symbol]) -> Iterator[str]:
+    for node in nodes:
+        name, arity, is_predicate = node.name, len(node.args), isinstance(node, Sentence)
+        if node.op not in ("atom", "apply") or ((name, arity), is_predicate) in known or len(known) > _MOST_SYMBOLS:
+            continue
+        alike = {str(other): count for (other, count), role in known if role == is_predicate}
+        if name in ("True", "False") and not arity:
+            yield f"{name} is read as a name; the truth value is {name.lower()}"
+        elif name in alike:
+            yield f"this {spelled(name)} is new: it had {alike[name]} argument{'s' * (alike[name] != 1)}, not {arity}"
+        elif meant := _closest(name, [other for other, count in alike.items() if count == arity]):
+            yield f"{spelled(name)} is new; did you mean {spelled(meant)}?"
+
+
+def _closest(name: str, others: list[str]) -> str | None:
+    """raven2 is no slip for raven1, nor Cat for Car, nor Unhappy for Happy."""
+    stem = re.sub(r"\d+", "", name)
+    lowered = {other.lower(): other for other in others if re.sub(r"\d+", "", other) != stem}
+    if name.lower() in lowered and len(name) > 1:
+        return lowered[name.lower()]
+    near = [other for other in lowered if abs(len(other) - len(name)) <= 1 and max(len(other), len(name)) > 3]
+    return next((lowered[other] for other in get_close_matches(name.lower(), near, 1, 0.8)), None)

@@ -87,9 +87,8 @@ def network(width, samples, seed):
         runs = [timed(h.mlp_mean, weights, order) for _ in range(5)]
         error, seconds = np.mean((runs[0][0] - truth) ** 2) - noise, np.median([spent for _, spent in runs])
         needed = variance / error
-        print(
-            f"{order:5} {error:15.1e} {seconds:9.4f} {needed:24,.0f} {needed * each:15.3f} {needed * each / seconds:7.0f}"
-        )
+        theirs = needed * each
+        print(f"{order:5} {error:15.1e} {seconds:9.4f} {needed:24,.0f} {theirs:15.3f} {theirs / seconds:7.0f}")
     ratios = hits / (samples * RARE)
     low, median, high = np.percentile(ratios, [0, 50, 100])
     print(f"sampled over estimated, for a chance of {RARE:g}: median {median:.2f}, from {low:.2f} to {high:.2f}")

@@ -6,7 +6,7 @@ from math import nextafter
 from pathlib import Path
 
 from logicprob.errors import LogicprobError
-from logicprob.heuristics.arguments import Arguments, Everything, Track, of_kind
+from logicprob.heuristics.arguments import Arguments, Everything, Track, highest_order, of_kind
 from logicprob.heuristics.bench import read_bench
 from logicprob.heuristics.exact import exact_odds
 from logicprob.heuristics.gates import Netlist, if_independent, odds_of, require_propositional
@@ -35,7 +35,7 @@ class Circuit:
     def estimate(self, arguments: Arguments) -> dict[str, float]:
         literals = [self.netlist.wires[name] for name in self.outputs]
         groups = [[self._wire(name) for name in track.wires] for track in of_kind(arguments, Track)]
-        return dict(zip(self.outputs, _chances(self.netlist, literals, groups, Everything() in arguments), strict=True))
+        return dict(zip(self.outputs, _chances(self.netlist, literals, groups, arguments), strict=True))
 
     def _wire(self, name: object) -> int:
         if str(name) not in self.netlist.wires:
@@ -50,13 +50,14 @@ def sentence_estimate(text: SentenceLike, arguments: Arguments) -> float:
     literal = netlist.include(sentence)
     named = [[as_sentence(wire) for wire in track.wires] for track in of_kind(arguments, Track)]
     groups = [[netlist.wires[wire] for wire in group if wire in netlist.wires] for group in named]
-    return _chances(netlist, [literal], groups, Everything() in arguments)[0]
+    return _chances(netlist, [literal], groups, arguments)[0]
 
 
-def _chances(netlist: Netlist, literals: list[int], groups: list[list[int]], everything: bool) -> list[float]:
+def _chances(netlist: Netlist, literals: list[int], groups: list[list[int]], arguments: Arguments) -> list[float]:
     outputs = {literal >> 1 for literal in literals}
     needed = netlist.cone(outputs)
     meetings = (node for group in groups for node in _meetings(netlist, needed, group))
+    everything = Everything() in arguments or highest_order(arguments) > 1
     tracked = needed if everything else netlist.cone(meetings)
     untracked = {node: gate for node in sorted(needed - tracked) if (gate := netlist.gates[node])}
     wanted = outputs.union(*(gate.operands for gate in untracked.values())) - untracked.keys()

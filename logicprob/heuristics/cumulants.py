@@ -107,7 +107,7 @@ class _Propagation:
         else:
             value = yield from self.sparse(key, reach)
         self.known[key, reach] = value
-        return value
+        return self.known[key, reach]
 
     def sparse(self, key: Key, reach: _Reach) -> Steps[float]:
         """Wires built on named ones are opened until only named ones are left, which a group may cover."""
@@ -133,12 +133,10 @@ class _Propagation:
             return 0.0 if rest else float(wire.name)
         if wire.op == "input":
             cumulants = wire.name[1]
-            return cumulants[len(rest)] if len(rest) < len(cumulants) and set(rest) <= {first} else 0.0
+            return float(cumulants[len(rest)]) if len(rest) < len(cumulants) and set(rest) <= {first} else 0.0
         a, b = self.operands[first]
-        total: float
         if wire.op == "sum":
-            total = yield of(a, *rest)
-            return total + float((yield of(b, *rest)))
+            return float((yield of(a, *rest)) + (yield of(b, *rest)))
         if not self.inputs[a] or not self.inputs[b]:
             scalar, other = (b, a) if self.inputs[a] else (a, b)
             return float((yield of(scalar)) * (yield of(other, *rest)))
@@ -151,7 +149,7 @@ class _Propagation:
             self.steps -= 1
             if factor := (yield of(a, *with_a)):
                 total += ways * factor * (yield of(b, *with_b))
-        return total
+        return float(total)
 
 
 def _splits(wires: Key) -> Iterator[tuple[int, Key, Key]]:

@@ -18,12 +18,21 @@ def exact_odds(netlist: Netlist, wanted: set[int]) -> dict[int, Odds]:
     known = _without_shared_inputs(netlist, netlist.cone(wanted))
     balanced, literals = _balanced(netlist, wanted - known.keys())
     depth = _depths(balanced)
-    order = _input_order(balanced, depth)
-    # A long ripple is far cheaper in reverse, where each stage adds to the top of the diagram. Little else is.
-    for inputs, steps in ((order[::-1], STEPS // 10), (order, STEPS)):
+
+    def attempt(order: list[int], steps: int) -> int:
+        built = _build(balanced, depth, order, steps)
+        known.update({node: odds_of(literal, built) for node, literal in literals.items() if literal >> 1 in built})
+        return len(built)
+
+    # No one order of the inputs suits all circuits, so three get a trial and the most promising gets the whole budget.
+    # The last is for long ripples, where each stage then adds only to the top of the diagram.
+    plain, paired = (_input_order(balanced, depth, partner_uses) for partner_uses in (0, 8))
+    trials = []
+    for order, steps in ((plain, STEPS // 5), (paired, STEPS // 5), (plain[::-1], STEPS // 15)):
         if not wanted <= known.keys():
-            built = _build(balanced, depth, inputs, steps)
-            known |= {node: odds_of(literal, built) for node, literal in literals.items() if literal >> 1 in built}
+            trials.append((attempt(order, steps), order))
+    if not wanted <= known.keys():
+        attempt(max(trials)[1], STEPS)
     return known
 
 
@@ -88,21 +97,25 @@ def _without_shared_inputs(netlist: Netlist, nodes: set[int]) -> dict[int, Odds]
     return odds
 
 
-def _input_order(netlist: Netlist, depth: dict[int, int]) -> list[int]:
+def _input_order(netlist: Netlist, depth: dict[int, int], partner_uses: int) -> list[int]:
     """Depth first from each last gate, with what it newly reaches put beside what it shares with earlier ones.
 
     This interleaving (Fujii, Ootomo and Hori 1993) keeps inputs that meet close together, and so diagrams small.
+    A wire with at most `partner_uses` uses is taken for data, not control, and always draws its partner to its side.
     """
-    used = {operand for node in depth if (gate := netlist.gates[node]) for operand in gate.operands}
+    uses = Counter(operand for gate in filter(None, netlist.gates) for operand in gate.operands)
     following: dict[int, int] = {-1: -1}  # a ring
 
+    def draws(node: int) -> bool:
+        return node in following and uses[node] <= partner_uses
+
     def visit(node: int, last: int, seen: set[int]) -> Steps[int]:
-        if node in seen:
+        if node in seen and not draws(node):
             return last
         seen.add(node)
         if node not in following:
             if gate := netlist.gates[node]:
-                for operand in sorted(gate.operands, key=lambda operand: -depth[operand]):
+                for operand in sorted(gate.operands, key=lambda operand: (not draws(operand), -depth[operand])):
                     last = yield visit(operand, last, seen)
             following[node], following[last] = following[last], node
         return node
@@ -112,6 +125,6 @@ def _input_order(netlist: Netlist, depth: dict[int, int]) -> list[int]:
         while (node := following[node]) >= 0:
             yield node
 
-    for root in sorted(depth.keys() - used, key=lambda node: (-depth[node], node)):
+    for root in sorted(depth.keys() - uses.keys(), key=lambda node: (-depth[node], node)):
         unwind(visit(root, -1, set()))
     return [node for node in ring() if node and netlist.gates[node] is None]

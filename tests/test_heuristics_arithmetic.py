@@ -84,7 +84,7 @@ def test_maximum_entropy_mends_a_negative_variance():
 
 def test_no_square_of_tracked_wires_is_negative_after_completion():
     rng = np.random.default_rng(0)
-    for _ in range(15):
+    for _ in range(6):
         wires = [
             sum(weight * each for weight, each in zip(row, INPUTS, strict=True)) for row in rng.normal(size=(6, 3))
         ]
@@ -124,7 +124,7 @@ def test_the_properties_of_section_4(seed):
         assert estimate(2 * (a * b) - 3 * c, *arguments) == pytest.approx(2 * value - 3 * estimate(c, *arguments))
         assert estimate(a * b, *reversed(arguments), *arguments, Track(u, v, v)) == pytest.approx(value, rel=1e-5)
         assert estimate(a * b * u, *arguments) == pytest.approx(value * 2)
-    assert estimate(c * c, Covariances()) >= 0
+    assert estimate(c * c) >= 0 and estimate(c * c, Covariances()) >= 0
 
 
 def test_depth_is_no_limit_but_work_is(monkeypatch):

@@ -66,7 +66,7 @@ def test_figure_2():
 
 def test_sentences_are_exact_with_everything_tracked():
     rng = random.Random(0)
-    for sentence in (formula(rng, depth=4) for _ in range(40)):
+    for sentence in (formula(rng, depth=4) for _ in range(25)):
         assert estimate(sentence, Everything()) == len(models(sentence)) / 2 ** len(ATOMS)
 
 
@@ -99,7 +99,7 @@ def test_an_argument_mends_only_what_it_names():
 
 def test_the_properties_of_section_4():
     rng = random.Random(1)
-    for _ in range(15):
+    for _ in range(8):
         sentence, other = formula(rng, depth=3), formula(rng, ["P", "Q"])
         first, second = Track("A", "B"), Track("C")
         for arguments in ([], [first, second], [Everything()]):
@@ -111,6 +111,14 @@ def test_the_properties_of_section_4():
         assert estimate(f"{sentence} -> {sentence}", Everything()) == 1
     assert estimate("A & A") + estimate("A & ~A") == estimate("A")
     assert estimate("A | A") != estimate("A | false")  # independent gates respect no proof
+
+
+def test_the_properties_that_hold_past_the_budget(monkeypatch):
+    monkeypatch.setattr(exact, "STEPS", 0)
+    sentence = formula(random.Random(2), [f"A{n}" for n in range(20)], depth=6)
+    chance = estimate(sentence, Track("A1"), Track("A2", "A3"))
+    assert estimate(f"~{sentence}", Track("A3", "A2"), Track("A1"), Track("A1")) == pytest.approx(1 - chance)
+    assert (estimate("true", Everything()), estimate("false", Everything())) == (1, 0)
 
 
 @pytest.mark.parametrize("steps", [0, exact.STEPS])

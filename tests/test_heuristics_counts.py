@@ -27,6 +27,7 @@ def test_twin_primes():
 
 def test_other_tuples():
     assert h.estimate(h.PrimeTuples((0, 2, 6), 10**8), h.Everything()) == approx(55_600, rel=0.005)
+    assert 0.1 < h.estimate(h.PrimeTuples((0, 2, 6, 8, 12, 18, 20, 26), 10**6), h.Everything()) < 5  # only x = 11
     assert h.estimate(h.PrimeTuples((0, 1), 10**6), h.Modulo(2)) == 0
     assert h.estimate(h.PrimeTuples((0, 2, 4), 10**6), h.Modulo(6), h.Checked(3)) == 1
     cases = [h.Checked(x) for x in range(1, 101)]

@@ -78,12 +78,16 @@ class PrimeTuples:
         cases = [checked.case for checked in of_kind(arguments, Checked) if checked.case <= self.limit]
         found = sum(all(isprime(case + offset) for offset in self.offsets) for case in cases)
         if Density() in arguments:
-            whole = quad(lambda u: exp(u - size * log(u)), log(2), top, limit=200)[0]
+            whole = quad(lambda u: exp(u) * self._density(exp(u)), log(2), top, limit=200)[0]
             # The case x stands for the stretch from x − 1 to x.
-            rest = whole - sum(quad(lambda t: log(t) ** -size, case - 1, case)[0] for case in cases if case > 2)
+            rest = whole - sum(quad(self._density, case - 1, case)[0] for case in cases if case > 2)
         else:
             rest = (self.limit - len(cases)) * top**-size
         return float(found + max(rest, 0) * self._correction(arguments))
+
+    def _density(self, x: float) -> float:
+        """x + d is about the larger of the two. Taking it for x would overcount long tuples badly."""
+        return prod(1 / log(max(x, offset)) for offset in self.offsets)
 
     def _correction(self, arguments: Arguments) -> float:
         """For each prime, the chance that it divides none of the tuple, over what independence would give."""

@@ -7,7 +7,7 @@ import click
 
 from logicprob import heuristics
 from logicprob.heuristics.gates import TINY
-from logicprob.shell.display import number
+from logicprob.syntax.printer import number
 from logicprob.syntax.script import decode
 
 

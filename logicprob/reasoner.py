@@ -15,7 +15,7 @@ from logicprob.beliefs.bounds import Bounds
 from logicprob.beliefs.diagrams import TooLarge
 from logicprob.beliefs.evidence import Level
 from logicprob.engine import Engine
-from logicprob.errors import LimitExceeded, LogicprobError, ParseError
+from logicprob.errors import LimitExceeded, LogicprobError
 from logicprob.explanation import Explanation, explain
 from logicprob.learning import findings
 from logicprob.logic.clauses import Symbol
@@ -26,7 +26,7 @@ from logicprob.settings import PriorLike, Settings, TheoryLike
 from logicprob.syntax.canonical import TRUE, from_form
 from logicprob.syntax.facts import read_facts
 from logicprob.syntax.parser import check_nesting, parse_term
-from logicprob.syntax.printer import excerpt
+from logicprob.syntax.printer import shorten
 from logicprob.syntax.script import QUESTIONS, STATEMENTS, located, read_lines, read_text, variable_names, write_text
 from logicprob.syntax.sentences import SentenceLike, as_open, as_sentence
 from logicprob.syntax.statements import Interval, Kind, Said, free_variables
@@ -154,18 +154,18 @@ class Reasoner:
         """Withdraw whatever was said of this sentence; with `given`, only what was believed on that condition."""
         # Which names are variables may go unsaid, since the standing statements tell.
         usual = [statement.said.each for statement in self._engine.statements]
-        readings, slip = [], None
+        found, slips = [], []
         for names in [_names(each)] if each else dict.fromkeys([(), *usual]):
             try:
-                readings.append(_belief(sentence, given, names))
-            except ParseError as error:
-                slip = slip or error
-        if not readings and slip is not None:
-            raise slip
-        gone = {statement for said in readings for statement in self._engine.knowledge.about(said)}
-        if not gone:
-            named = excerpt(readings[0].sentence)
-            raise LogicprobError(f"cannot retract {named}: only a whole statement can be, and this is not one")
+                found.append(self._engine.knowledge.about(_belief(sentence, given, names)))
+            except LogicprobError as slip:
+                slips.append(slip)
+        if not found:
+            raise slips[0]
+        if not (gone := {statement for statements in found for statement in statements}):
+            raise LogicprobError(
+                f"cannot retract {shorten(str(sentence))}: only a whole statement can be, and this is not one"
+            )
         self._engine = self._engine.without(gone)
 
     def prob(self, sentence: SentenceLike, given: SentenceLike | None = None) -> float:

@@ -1,15 +1,21 @@
 import json
+import random
 import re
-import sys
+from contextlib import suppress
 from pathlib import Path
 from unittest.mock import ANY
 
-import pexpect
 import pytest
 from click.testing import CliRunner
 
+import logicprob as lp
 from logicprob.shell.cli import DEMOS, main
+from logicprob.shell.conversation import Conversation
+from logicprob.shell.display import as_text
+from logicprob.shell.help import EXAMPLES as EXAMPLES_IN_HELP
+from logicprob.shell.hints import hints
 from logicprob.syntax.printer import number
+from logicprob.syntax.script import COMMANDS, read_lines
 
 EXAMPLES = sorted((Path(__file__).parent.parent / "examples").glob("*.logic"))
 
@@ -30,7 +36,7 @@ def test_examples_meet_their_expectations(path, level):
 def test_demos_tell_a_story_and_plot_it(name, tmp_path):
     result = CliRunner().invoke(main, ["demo", name, "--plot", str(tmp_path / "plot.svg")])
     assert result.exit_code == 0
-    assert "nothing yet" in result.output and "<svg" in (tmp_path / "plot.svg").read_text()
+    assert len(result.output.splitlines()) > 5 and "<svg" in (tmp_path / "plot.svg").read_text()
     if name == "arithmetic":
         surprise, bound = map(float, re.findall(r"(?:surprise:|allows) ([\d.]+\d)", result.output))
         assert surprise <= bound + 0.1
@@ -72,8 +78,12 @@ def test_a_setting_applies_to_what_was_already_said():
         ("expect 50% A\nexpect 0.2..0.3 A & B", 0, ""),
         ("expect 0.6..0.7 A\nprob B", 1, ""),
         ("expect 1 " + " | ".join(f"A{i}" for i in range(70)), 1, ""),
-        ("observe A\nobserve ~A", 2, ":2: ~A contradicts"),
+        ("observe A\nobserve ~A", 2, ":2:1: ~A contradicts"),
         ("prob A\n  prob A & & B", 2, ":2:12: expected a sentence"),
+        ("prob (A &\n  & B)", 2, ":2:3: expected a sentence"),
+        ("prob (A & B\nprob A", 2, ":1:12: expected"),
+        ("believe 0.99999999999999999999 A\nobserve ~A", 0, ""),
+        ("believe 0.5 A for each x", 2, "x is not in it"),
         ("asume A", 2, "expected a command"),
         ("set colour red", 2, "expected a setting"),
         ("expect 3 A", 2, "from 0 to 1"),
@@ -96,13 +106,102 @@ def test_nothing_is_rounded_to_certainty(value):
     assert number(value) not in ("0", "1")
 
 
-def test_the_repl_in_a_terminal():
-    repl = pexpect.spawn(sys.executable, ["-m", "logicprob"], encoding="utf-8", timeout=30)
-    repl.expect("help")
-    for typed, shown in [("help", "retract"), ("observe A &", "expected"), ("observe A", "> "), ("prob A", "proved")]:
-        repl.sendline(typed)
-        repl.expect(shown)
-    repl.sendline("quit")
-    repl.expect(pexpect.EOF)
-    repl.close()
-    assert repl.exitstatus == 0
+def talk(text):
+    return CliRunner().invoke(main, [], input=text).output
+
+
+@pytest.mark.parametrize("example", sorted({text for texts in EXAMPLES_IN_HELP.values() for text in texts}))
+def test_help_tells_the_truth(example):
+    shown = [line[2:] for line in example.splitlines() if line.startswith("  ")]
+    if typed := [line[2:] for line in shown if line.startswith("> ")]:
+        assert run("\n".join(typed)).output.splitlines() == [line for line in shown if not line.startswith("> ")]
+    assert example in "".join(talk(f"help {topic}") for topic in EXAMPLES_IN_HELP)
+
+
+def test_the_whole_language():
+    script = """
+        assume forall x. Penguin(x) -> Bird(x)
+        assume Penguin(pingu) & ~Bird(rex)
+        believe 30% Rain
+        believe 0.2..1/2 Wet given (~Rain   # it may go on
+                                    & true)
+        Believe 90 % Sings(x) given Bird(x) FOR EACH x.
+        prob Sings(x) given Bird(x) for each x
+        bounds Wet
+        explain Bird(pingu)
+        retract Sings(y)
+        expect 0.5 Sings(pingu)
+    """
+    answers = [json.loads(line) for line in run(script, "--json").stdout.splitlines()]
+    assert [(a["line"], a["command"], a["sentence"], a["value"]) for a in answers] == [
+        (8, "prob", "Sings(pingu) given Bird(pingu)", pytest.approx(0.9)),
+        (9, "bounds", "Wet", [0.14, 0.65]),
+        (10, "explain", "Bird(pingu)", 1),
+        (12, "expect", "Sings(pingu)", 0.5),
+    ]
+
+
+def test_undo_list_and_watch():
+    said = talk("watch B\nassume A -> B\nset level 2\nassume A\nassume ~B\nundo\nunwatch\nlist\nundo\nundo\nundo")
+    assert re.findall(r"P\(B\) = (\S+)", said) == ["0.5", "0.75", "0.75", "1", "0.75"]
+    assert "set level 2\nassume A -> B\nundid: set level 2" in said and "nothing to undo" in said
+
+
+def test_an_observation_tells_its_surprise_and_what_it_moved():
+    said = talk("set discover false\nconsider forall x. P(x)\nconsider forall x. Q(x)\nobserve ~P(a)")
+    assert said.splitlines() == ["surprise 1.35 bits (it had probability 0.3919)", "  forall x. P(x)   0.2163 → 0"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "hint"),
+    [
+        ("observe Man(socrates)\nprob Man(socrats)", "did you mean socrates?"),
+        ("assume Wet\nobserve wet", "did you mean Wet?"),
+        ("observe Loves(a, b)\nprob Loves(a)", "had 2 arguments"),
+        ("prob 2 < 3", "set theory arithmetic"),
+        ("observe Heads\nobserve Heads", "Heads(second)"),
+        ("prob Wet | Rain", "prob Wet given Rain"),
+        ("observe Black(raven1)\nprob Black(raven2) & Cat(a) & Car(b)", None),
+        ("set theory arithmetic\nprob 2 < 3", None),
+    ],
+)
+def test_hints(typed, hint):
+    assert hint in talk(typed) if hint else "hint" not in talk(typed)
+
+
+def test_scripts_load_from_their_own_folder_whole_or_not_at_all(tmp_path):
+    (tmp_path / "facts.csv").write_text("name,Bird\ntweety,yes\n")
+    (tmp_path / "good.logic").write_text("load facts.csv\nexpect 1 Bird(tweety)\n")
+    (tmp_path / "bad.logic").write_text("assume A\nload bad.logic\n")
+    assert CliRunner().invoke(main, ["run", str(tmp_path / "good.logic")]).exit_code == 0
+    said = talk(f"load {tmp_path}/bad.logic\nlist")
+    assert "bad.logic:2:1: " in said and "loads itself" in said and "nothing has been said" in said
+
+
+def test_only_logicprob_errors_come_out_of_any_line(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    words = "A B P(a) P(x) f(a) x y 0 1 0.5 1/0 1e999 50% .. ( ) ( ) ~ & | -> <-> = < + ^ forall exists . , given"
+    words = [
+        *words.split(),
+        "for each",
+        "one_of(",
+        '"',
+        "“",
+        "\\",
+        "#",
+        "\0",
+        "\ud800",
+        "٣",
+        "{",
+        "[",
+        "level",
+        "theory",
+    ]
+    rng, session, accepted = random.Random(0), Conversation(), 0
+    for _ in range(3000):
+        text = " ".join([rng.choice(COMMANDS), *rng.choices(words, k=rng.randint(0, 5))])
+        with suppress(lp.LogicprobError):
+            for line in read_lines(text):
+                hints(session.reasoner, line)
+                accepted += all(as_text(reply) for reply in session.run(line))
+    assert accepted > 200

@@ -2,6 +2,7 @@
 
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 from pathlib import Path
 from pkgutil import iter_modules
 from typing import BinaryIO
@@ -43,6 +44,8 @@ class _Program(click.Group):
 @click.pass_context
 def main(context: click.Context) -> None:
     """Probabilities for first-order sentences. With no command, opens the REPL."""
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     if context.invoked_subcommand is None:
         sys.exit(repl())
 
@@ -75,7 +78,7 @@ def run(script: BinaryIO, in_json: bool) -> None:
 
 @main.command()
 @click.argument("name", type=click.Choice(DEMOS))
-@click.option("--plot", type=click.Path(dir_okay=False, path_type=Path), help="Draw belief and surprise in this file.")
+@click.option("--plot", type=click.Path(dir_okay=False, path_type=Path), help="Draw the story in this file.")
 def demo(name: str, plot: Path | None) -> None:
     """Run one of the demos."""
     trace = import_module(f"logicprob.examples.{name}").run()

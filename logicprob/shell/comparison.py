@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from logicprob.errors import LogicprobError
+from logicprob.shell.plots import new_figure, save_figure
 
 
 class Comparison:
@@ -20,11 +20,7 @@ class Comparison:
             print(f"  {label:36} {value:12.6g}")
 
     def plot(self, path: Path) -> None:
-        try:
-            from matplotlib.figure import Figure
-        except ImportError:
-            raise LogicprobError('plots need matplotlib; in a clone, run: pip install ".[plot]"') from None
-        figure = Figure(figsize=(8, 2.2 * len(self.tables)), layout="constrained")
+        figure = new_figure(8, 2.2 * len(self.tables))
         panels = figure.subplots(len(self.tables), squeeze=False)[:, 0]
         for panel, (quantity, estimates, truth, source) in zip(panels, self.tables, strict=True):
             panel.plot(list(estimates.values()), list(estimates), marker="o")
@@ -32,7 +28,4 @@ class Comparison:
             panel.set_title(quantity, loc="left", fontsize="medium")
             panel.invert_yaxis()
             panel.legend(frameon=False)
-        try:
-            figure.savefig(path, dpi=110)
-        except (OSError, ValueError) as error:
-            raise LogicprobError(f"cannot write the plot to {path}: {error}") from None
+        save_figure(figure, path)

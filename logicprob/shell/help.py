@@ -72,7 +72,7 @@ Hypotheses gain from their instances:
   > consider forall x. Black(x)
   > observe Black(a) & Black(b) & Black(c)
   > hypotheses
-  P(forall x. Black(x)) = 0.5953"""
+  P(forall x. Black(x)) = 0.5955"""
 
 _ARITHMETIC = """\
 +, *, ^ and < mean nothing until a theory is set:

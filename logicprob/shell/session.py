@@ -173,6 +173,8 @@ class Session:
     def do_bounds(self, line: Line) -> Iterator[Reply]:
         for read, (low, high, method) in self.answers(self.questions(line), self.reasoner.bounded):
             yield Reply(line.number, line.command, read, [low, high], method)
+            if (low, high) == (0, 1) and {"observe", "believe"} <= {kind for kind, _ in self.reasoner.statements()}:
+                yield remark(line, "  with no independence assumed, even an unrelated observation may go with anything")
 
     def do_expect(self, line: Line) -> Iterator[Reply]:
         (low, high), rest = line.interval()

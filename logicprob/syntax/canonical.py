@@ -14,6 +14,7 @@ from itertools import islice
 from operator import attrgetter
 from typing import Any
 
+from logicprob.errors import LogicprobError
 from logicprob.syntax.names import fresh_names
 from logicprob.syntax.trees import QUANTIFIERS, Node, Sentence, Steps, all_of, rebuild, unwind, variable, walk
 
@@ -120,6 +121,8 @@ def _scope_to_form(
     for node in nodes:
         value: Any
         if node.op == "variable":
+            if not binders[node.name]:
+                raise LogicprobError(f"{node} is unbound; bind it with a quantifier, or with `each`")
             value = variable(depth - binders[node.name][-1])
         elif node.op in QUANTIFIERS:
             binders[node.name].append(depth + 1)

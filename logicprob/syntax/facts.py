@@ -25,6 +25,8 @@ _NAME_HEADS = ("name", "individual", "id")
 def read_facts(table: Any, name: str | None, taken: Container[str]) -> list[Sentence]:
     """`name` is the head of the column of names. If there is none, the rows get names that are not `taken`."""
     rows = [(place, cells) for place, cells in _rows(table) if any(cells)]
+    margin = min((next(n for n, cell in enumerate(cells) if cell) for _, cells in rows), default=0)
+    rows = [(place, cells[margin:]) for place, cells in rows]
     # A title has the first cell to itself, above a wider table.
     start = next((number for number, (_, cells) in enumerate(rows) if any(cells[1:])), 0)
     if not rows:
@@ -38,7 +40,7 @@ def read_facts(table: Any, name: str | None, taken: Container[str]) -> list[Sent
     for place, cells in body:
         who = next(fresh) if naming is None else cells[naming]
         if not who:
-            raise LogicprobError(f"{place}: this row has no name in column {(naming or 0) + 1}")
+            raise LogicprobError(f"{place}: this row has no name in column {margin + (naming or 0) + 1}")
         subject = (
             int(who) if who.isascii() and who.isdigit() and len(who) < MAX_DIGITS and who == str(int(who)) else who
         )
@@ -74,7 +76,7 @@ def _check_heads(place: str, heads: list[str]) -> None:
 
 def _truth(place: str, heads: list[str], column: int, cell: str) -> bool | None:
     if cell and (column >= len(heads) or not heads[column]):
-        raise LogicprobError(f"{place}: {cell[:60]!r} is in column {column + 1}, which has no predicate at its head")
+        raise LogicprobError(f"{place}: {cell[:60]!r} is in a column that has no predicate at its head")
     if cell.lower() not in _TRUTHS:
         raise LogicprobError(
             f"{place}: expected yes, no or an empty cell under {heads[column][:60]!r}, found {cell[:60]!r}; "
@@ -118,7 +120,8 @@ def _text(cell: Any) -> str:
 
 
 def _from_file(path: Path) -> Iterator[Row]:
-    text = read_text(path)
+    if not (text := read_text(path)).strip():
+        raise LogicprobError(f"{path} is empty")
 
     def split(separator: str, source: str) -> Any:
         return csv.reader(io.StringIO(source, newline=""), delimiter=separator, skipinitialspace=True)

@@ -17,7 +17,7 @@ from typing import Any, TypeVar, cast
 from logicprob.errors import LogicprobError, ParseError
 from logicprob.syntax.names import LIKELY_VARIABLE, is_plain
 from logicprob.syntax.parser import check_nesting, parse, parse_question, parse_term
-from logicprob.syntax.statements import Interval, Kind, Said
+from logicprob.syntax.statements import Interval, Kind, Said, free_variables
 from logicprob.syntax.trees import Sentence, Term
 
 T = TypeVar("T")
@@ -112,7 +112,9 @@ class Line:
         """Like `subject`, but `for each` may be left out."""
         with suppress(ParseError):
             return self.subject()
-        return *self._read(lambda text: parse_question(text, LIKELY_VARIABLE.findall(text))), ()
+        names = LIKELY_VARIABLE.findall(self.plain())
+        sentence, given = self._read(lambda text: parse_question(text, names))
+        return sentence, given, free_variables(sentence, given, names)
 
     def interval(self) -> tuple[Interval, "Line"]:
         """Read a probability, such as 0.3, 30% or 1/3, or a range of them, and return it with the rest."""

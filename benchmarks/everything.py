@@ -10,6 +10,7 @@ import sys
 import threading
 import time
 from contextlib import chdir
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -44,7 +45,7 @@ def converse(lines, seconds):
         marks.append(time.perf_counter())
         repl.send(f"\x1b[200~{line}\x1b[201~\r")  # as a paste
     repl.close()
-    return [later - earlier for earlier, later in zip(marks, marks[1:], strict=False)]
+    return [later - earlier for earlier, later in pairwise(marks)]
 
 
 def in_repl(lines, seconds):

@@ -231,4 +231,4 @@ def test_10_past_the_exact_limit_there_is_a_way_out():
     with pytest.raises(lp.LimitExceeded, match="level"):
         tell(story, level="exact").prob("V1 xor V2")
     value, method = tell(story).answer("V1 xor V2")[:2]
-    assert method == "level 1" and 0 < value < 1
+    assert method == "level 2" and 0 < value < 1

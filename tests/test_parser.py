@@ -3,7 +3,8 @@ import random
 
 import pytest
 from generators import first_order, formula
-from lark import Lark
+from lark import Lark, Token
+from lark.lexer import Lexer
 
 import logicprob as lp
 from logicprob.syntax.grammar import grammar_text
@@ -70,10 +71,19 @@ def test_errors_point_and_explain(text, line, column, message):
     assert str(caught.value).endswith("\n  " + " " * (column - 1) + "^")
 
 
+class NoLexer(Lexer):
+    """Terminals are checked by .ci/run, with a package that would slow every start if it were installed."""
+
+    def __init__(self, conf):
+        pass
+
+    def lex(self, tokens):
+        return iter(tokens)
+
+
 def test_the_grammar_has_no_conflicts():
-    Lark(grammar_text(), parser="lalr", lexer="basic", start=["sentence", "question"], strict=True).parse(
-        "A", "sentence"
-    )
+    parser = Lark(grammar_text(), parser="lalr", lexer=NoLexer, start=["sentence", "question"], strict=True)
+    assert parser.parse([Token("NAME", "A")], "sentence").data == "sentence"
 
 
 def test_printing_parses_back():

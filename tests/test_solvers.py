@@ -82,7 +82,7 @@ def test_the_relaxation_rejects_example_1():
 
     # With no cell forbidden by logic, the relaxation moves far away, to a matrix that is a covariance.
     possible = joint + 1e-12 * (joint == 0) * np.kron(1 - np.eye(4), np.ones((2, 2))) * np.outer(*[joint[1] > 0] * 2)
-    moved = update.project(possible, newton.solve)[1::2, 1::2]
+    moved = update.project(possible, newton.solve)[np.arange(1, 8, 2)][:, 1::2]
     assert np.abs(moved - joint[1::2, 1::2]).max() > 0.1
     assert np.linalg.eigvalsh(moved).min() > -1e-3
 

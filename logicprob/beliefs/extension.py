@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
+from logicprob.beliefs.correlated import TINY, Joint
 from logicprob.beliefs.diagrams import Coin, Diagram, Workbench, largest
 from logicprob.beliefs.evidence import Likelihood
-from logicprob.beliefs.moments import TINY, State, corner, expectations, flip
+from logicprob.beliefs.moments import State, corner, expectations, flip
 from logicprob.beliefs.network import Block, Network, within_budget
 from logicprob.solvers.problem import Array
 
@@ -72,10 +73,10 @@ def _cells(own: Array, marginals: Array, columns: Array) -> Array:
 class _Growing:
     """Columns come in pairs: of a variable's being false, and of its being true."""
 
-    def __init__(self, joint: Array, rows: Mapping[int, int], room: int) -> None:
+    def __init__(self, joint: Joint, rows: Mapping[int, int], room: int) -> None:
         self.size, self.rows = len(joint), dict(rows)
         self.joint = np.zeros((self.size + 2 * room,) * 2)
-        self.joint[: self.size, : self.size] = joint
+        self.joint[: self.size, : self.size] = joint[np.arange(self.size)]
 
     def columns(self, diagrams: Sequence[Diagram]) -> Array:
         return expectations(State(self.joint[: self.size, : self.size], self.rows), diagrams)

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from logicprob.beliefs.clusters import Cluster
+from logicprob.beliefs.correlated import TINY
 from logicprob.beliefs.counting import sum_out
 from logicprob.beliefs.diagrams import Diagram, support
 from logicprob.beliefs.layout import lay_out, regions
-from logicprob.beliefs.moments import TINY
 from logicprob.beliefs.network import Block, Network
 from logicprob.beliefs.programs import event, scores
 from logicprob.errors import LimitExceeded

@@ -11,16 +11,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from logicprob.beliefs.correlated import TINY, Joint
 from logicprob.beliefs.diagrams import ZERO, Decision, Diagram, decisions
 from logicprob.solvers.problem import Array
 
-TINY = 1e-140  # the least that a possible cell holds, so that a product of two cannot underflow
 _LEAST_LOG = -200.0
 _BATCH = 1 << 15  # numbers worked on at once, to stay in the processor's cache
 
 
 class State(NamedTuple):
-    joint: Array
+    joint: Joint
     rows: dict[int, int]  # by variable
     log_chance: float = 0.0  # of the evidence that it has been updated on
 
@@ -60,9 +60,9 @@ def expectations(state: State, diagrams: Sequence[Diagram]) -> Array:
             shares = _given_literal(joint, literals, np.array([columns[child] for _, _, child in batch]))
             for (node, _, _), share in zip(batch, shares, strict=True):
                 columns[node] = columns[node] + share
-        for node, literal, child in branches:
-            if not isinstance(child, Decision):
-                columns[node] = columns[node] + values(child) * joint[literal]
+        ends = [(node, literal, child) for node, literal, child in branches if not isinstance(child, Decision)]
+        for (node, _, child), cells in zip(ends, joint[np.array([end[1] for end in ends], dtype=np.intp)], strict=True):
+            columns[node] = columns[node] + values(child) * cells
     return np.array([columns[d] if isinstance(d, Decision) else values(d) * marginals for d in diagrams])
 
 
@@ -82,7 +82,7 @@ def _layers(diagrams: Sequence[Diagram]) -> list[list[Decision]]:
     return [layers[number] for number in sorted(layers)]
 
 
-def _given_literal(joint: Array, literals: NDArray[np.intp], columns: Array) -> Array:
+def _given_literal(joint: Joint, literals: NDArray[np.intp], columns: Array) -> Array:
     """E[g ∧ v ∧ l] from the columns E[g ∧ l], for one literal v to each g."""
     with_v, without_v, each = joint[literals], joint[literals ^ 1], np.arange(len(literals))
     on, off = columns[each, literals][:, None], columns[each, literals ^ 1][:, None]

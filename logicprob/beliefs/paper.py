@@ -10,8 +10,9 @@ from math import exp
 import numpy as np
 from scipy import sparse
 
+from logicprob.beliefs.correlated import TINY
 from logicprob.beliefs.diagrams import ONE, ZERO, Diagram, TooLarge, Workbench
-from logicprob.beliefs.moments import TINY, State
+from logicprob.beliefs.moments import State
 from logicprob.beliefs.network import FAIR, Block, Network
 from logicprob.beliefs.prior import Prior
 from logicprob.beliefs.tables import from_table, table

@@ -6,6 +6,7 @@ from math import log
 import numpy as np
 
 from logicprob.beliefs import update
+from logicprob.beliefs.correlated import among
 from logicprob.beliefs.diagrams import ONE, ZERO, Coin, Decision, Diagram, Workbench, coin, largest, support
 from logicprob.beliefs.evidence import Level, Likelihood
 from logicprob.beliefs.extension import extend, left_over
@@ -69,10 +70,8 @@ class Relaxation:
             weights, matrices = [], []
             for case, blocks, lumps in self.arrange(self.evidence, variables):
                 joint, rows, log_chance = self.state(case, blocks, lumps)
-                chosen = np.array([0] + [rows[variable] for variable in variables])
-                literals = (2 * chosen[:, None] + [0, 1]).ravel()
                 weights.append(case.log_prior + log_chance)
-                matrices.append(joint[np.ix_(literals, literals)])
+                matrices.append(among(joint, [0, *(rows[variable] for variable in variables)]))
             shares = np.exp(weights - np.logaddexp.reduce(weights))
             return update.definite(np.tensordot(shares, matrices, 1))[3::2, 3::2]
 

@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from logicprob.beliefs.correlated import TINY, Joint, among
 from logicprob.beliefs.diagrams import Decision, Diagram, Workbench
-from logicprob.beliefs.moments import TINY
 from logicprob.solvers.problem import Array
 
 _SWEEPS, _FIT = 12, 1e-4
@@ -32,13 +32,12 @@ def from_table(bench: Workbench, values: Array, variables: Sequence[int]) -> Dia
     return level[0]
 
 
-def most_even(joint: Array, rows: Sequence[int], allowed: NDArray[np.bool_]) -> Array:
+def most_even(joint: Joint, rows: Sequence[int], allowed: NDArray[np.bool_]) -> Array:
     """The distribution of greatest entropy on the allowed states of a few rows, given their pairs.
 
     It is found by iterative scaling. Level 1 does not promise that it exists, so the marginals go last.
     """
-    literals = [2 * row + truth for row in rows for truth in (0, 1)]
-    target, holds = joint[np.ix_(literals, literals)], _holds(len(rows))
+    target, holds = among(joint, rows), _holds(len(rows))
     states = holds[:, 1::2].astype(np.intp)
     weights = allowed.ravel().astype(float)
 

@@ -8,11 +8,9 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from logicprob.beliefs.moments import TINY
+from logicprob.beliefs.correlated import TINY, Correlated, Joint, Pairs, by_bands, correlated, unsettled
 from logicprob.solvers.linalg import cholesky, inverse
 from logicprob.solvers.problem import Array, Problem, Solver
-
-Mask = NDArray[np.bool_]
 
 # Every correlation is shrunk by this share before a solve. Rows that logic makes equal or linearly
 # dependent would otherwise give a singular matrix, which has no logdet.
@@ -21,47 +19,44 @@ _STIFFEST = 2 / RIDGE
 _MAX_GROWTH = 10.0  # of a row's standard deviation, as far as the old precision is trusted
 
 
-def condition(joint: Array, column: Array, excluded: Iterable[tuple[int, int]], solve: Solver) -> Array:
+def condition(joint: Joint, column: Array, excluded: Iterable[tuple[int, int]], solve: Solver) -> Joint:
     """Condition on an event, given its column. `excluded` are pairs of literals that it rules out."""
     chance = column[1]
     if not chance > 0:
         return joint
-    forbidden = joint == 0
-    for first, second in excluded:
-        forbidden[first, second] = forbidden[second, first] = True
-    live = _unsettled(joint.diagonal())
-    old, new = joint.diagonal().reshape(-1, 2)[live], _normalised(column)[live]
+    before, marginals = correlated(joint), _normalised(column)
+    live = unsettled(before.marginals)
+    old, new = before.marginals[live], marginals[live]
     deviation = np.sqrt(old.prod(axis=1))
     shift = np.where(old[:, 1] < 0.5, new[:, 1] - old[:, 1], old[:, 0] - new[:, 0])
     # The event's correlation with each row. What it explains leaves the covariance with it.
     explained = np.clip(shift / deviation * np.sqrt(chance / max(1 - chance, 1e-12)), -1, 1)
-    precision = _precision(correlations(joint, live) - np.outer(explained, explained))
-    kept = new.all(axis=1)
+    covariance, precision = _inverted(_ridged(before.matrix, explained))
+    kept, gone = np.flatnonzero(new.all(axis=1)), np.flatnonzero(~new.all(axis=1))
     growth = np.minimum(np.sqrt(new.prod(axis=1)) / deviation, _MAX_GROWTH)[kept]
-    scaled = precision[kept][:, kept] * np.outer(growth, growth)
-    if scaled.diagonal().max(initial=0) > _STIFFEST:  # a relation cannot be held more tightly than the ridge allows
-        values, vectors = np.linalg.eigh(scaled)
-        scaled = (vectors * np.clip(values, 1e-9, _STIFFEST)) @ vectors.T
-    return _closest(scaled, _normalised(column), forbidden, solve)
+    precision = by_bands(len(kept), lambda band: precision[kept[band]].take(kept, 1) * growth[band, None] * growth)
+    # The inverse of that, without inverting it: the covariance given the rows that are now settled.
+    cross = covariance[gone].take(kept, 1)
+    through = np.linalg.solve(covariance[np.ix_(gone, gone)], cross)
+    unbounded: Array | None = by_bands(
+        len(kept),
+        lambda band: (covariance[kept[band]].take(kept, 1) - cross.T[band] @ through) / growth[band, None] / growth,
+    )
+    if precision.diagonal().max(initial=0) > _STIFFEST:  # a relation cannot be held more tightly than the ridge allows
+        values, vectors = np.linalg.eigh(precision)
+        precision, unbounded = (vectors * np.clip(values, 1e-9, _STIFFEST)) @ vectors.T, None
+    marginals[before.marginals == 0] = 0
+    ruled_out = np.array(list(excluded), dtype=np.intp).reshape(-1, 2).T
+    return _closest(precision, marginals, np.hstack([before.forbidden, ruled_out, ruled_out[::-1]]), solve, unbounded)
 
 
-def project(joint: Array, solve: Solver) -> Array:
+def project(joint: Joint, solve: Solver) -> Joint:
     """The matrix itself if it is sum-of-squares coherent, else the closest that is, with the same marginals."""
-    matrix = correlations(joint, _unsettled(joint.diagonal()))
-    if cholesky(_ridged(matrix)) is not None:
+    found = correlated(joint)
+    ridged = _ridged(found.matrix, np.zeros(len(found.matrix)))
+    if cholesky(ridged) is not None:
         return joint
-    return _closest(_precision(matrix), _normalised(joint.diagonal()), joint == 0, solve)
-
-
-def correlations(joint: Array, live: NDArray[np.intp]) -> Array:
-    (neither, second), (first, both) = ([joint[a::2, b::2][live][:, live] for b in (0, 1)] for a in (0, 1))
-    deviation = np.sqrt(neither.diagonal() * both.diagonal())
-    matrix: Array = (neither * both - first * second) / np.outer(deviation, deviation)
-    return np.clip(matrix, -1, 1)
-
-
-def _unsettled(marginals: Array) -> NDArray[np.intp]:
-    return np.flatnonzero(marginals.reshape(-1, 2).all(axis=1))
+    return _closest(_inverted(ridged)[1], _normalised(joint.diagonal()), found.forbidden, solve, None)
 
 
 def _normalised(column: Array) -> Array:
@@ -70,45 +65,61 @@ def _normalised(column: Array) -> Array:
     return shares
 
 
-def _ridged(matrix: Array) -> Array:
-    return (1 - RIDGE) * matrix + RIDGE * np.eye(len(matrix))
+def _ridged(matrix: Array, explained: Array) -> Array:
+    shrunk = by_bands(len(matrix), lambda band: (1 - RIDGE) * (matrix[band] - explained[band, None] * explained))
+    np.fill_diagonal(shrunk, shrunk.diagonal() + RIDGE)
+    return shrunk
 
 
-def _precision(matrix: Array) -> Array:
-    if not matrix.size:
-        return matrix
-    factor = cholesky(_ridged(matrix))
+def _inverted(ridged: Array) -> tuple[Array, Array]:
+    """The matrix, mended if need be, and its inverse."""
+    if not ridged.size:
+        return ridged, ridged
+    factor = cholesky(ridged)
     if factor is not None and (precision := inverse(factor)).diagonal().max() <= _STIFFEST:
-        return precision
-    values, vectors = np.linalg.eigh(matrix)  # estimated moments need not be a covariance
-    scaled = vectors / np.sqrt((1 - RIDGE) * np.maximum(values, 0) + RIDGE)
-    return scaled @ scaled.T  # type: ignore[no-any-return]
+        return ridged, precision
+    values, vectors = np.linalg.eigh(ridged)  # estimated moments need not be a covariance
+    roots = np.sqrt(np.maximum(values, RIDGE))
+    return (wide := vectors * roots) @ wide.T, (narrow := vectors / roots) @ narrow.T
 
 
-def _closest(precision: Array, marginals: Array, forbidden: Mask, solve: Solver) -> Array:
+def _closest(
+    precision: Array, marginals: Array, forbidden: Pairs, solve: Solver, unbounded: Array | None
+) -> Correlated:
     """The coherent matrix with these marginals that diverges least from the given precision."""
-    live = _unsettled(marginals.ravel())
-    cells = [[forbidden[a::2, b::2][live][:, live] for b in (0, 1)] for a in (0, 1)]
-    logits = _respecting(np.log(marginals[live, 1] / marginals[live, 0]), cells)
+    live = unsettled(marginals)
+    place = np.full(len(marginals), -1)
+    place[live] = np.arange(len(live))
+    first, second = place[forbidden // 2]
+    forbidden = forbidden[:, (first >= 0) & (second >= 0) & (first != second)]
+    rows, truths = place[forbidden // 2], forbidden % 2
+    logits = _respecting(np.log(marginals[live, 1] / marginals[live, 0]), *(2 * rows + truths))
     marginals = marginals.copy()
     marginals[live] = 1 / (1 + np.exp(np.outer(logits, [1, -1])))
     # The Fréchet bounds: no cell below 0. A forbidden cell pins the entry to its bound.
-    most, least = (np.exp(-np.abs(logits[:, None] - logits) / 2), -np.exp(-np.abs(logits[:, None] + logits) / 2))
-    at_most, at_least = cells[0][1] | cells[1][0], cells[0][0] | cells[1][1]
-    lower = np.where(at_most, most, least)
-    upper = np.where(at_least & ~at_most, least, most)
-    found = solve(Problem(precision, _ridged(lower), _ridged(upper))) if len(live) > 1 else upper
-    free = np.clip(found / (1 - RIDGE), (1 - RIDGE) * lower, (1 - RIDGE) * upper)
-    matrix = np.zeros((len(marginals),) * 2)
-    matrix[np.ix_(live, live)] = np.where(at_most | at_least, lower, free)
-    return from_correlations(marginals, matrix, forbidden)
+    roots = np.exp(logits / 2)
+    upper, lower = _frechet(roots, roots, 1 - RIDGE), _frechet(roots, 1 / roots, RIDGE - 1)
+    at_most, at_least = tuple(rows[:, truths[0] != truths[1]]), tuple(rows[:, truths[0] == truths[1]])
+    lower[at_most] = upper[at_most]
+    upper[at_least] = lower[at_least]
+    matrix = solve(Problem(precision, lower, upper, unbounded=unbounded)) if len(live) > 1 else upper
+    matrix = matrix / (1 - RIDGE)
+    np.clip(matrix, lower, upper, out=matrix)
+    matrix[tuple(rows)] = lower[tuple(rows)] / (1 - RIDGE)
+    return Correlated(marginals, matrix, forbidden)
 
 
-def _respecting(logits: Array, forbidden: list[list[Mask]]) -> Array:
-    """Move the marginals a little, where Bayes has left a row likelier than one that it implies."""
-    found = [(a, b, *np.nonzero(forbidden[a][b])) for a in (0, 1) for b in (0, 1)]
-    first = np.concatenate([2 * rows + a for a, _, rows, _ in found])
-    second = np.concatenate([2 * columns + b for _, b, _, columns in found])
+def _frechet(first: Array, second: Array, scale: float) -> Array:
+    """The greatest correlation of literals with these square roots of their odds, times the scale."""
+    bound = by_bands(
+        len(first), lambda band: scale * np.minimum(first[band, None], second) / np.maximum(first[band, None], second)
+    )
+    np.fill_diagonal(bound, 1)
+    return bound
+
+
+def _respecting(logits: Array, first: NDArray[np.intp], second: NDArray[np.intp]) -> Array:
+    """Move the marginals a little, where Bayes has left two literals that exclude each other too likely."""
     for _ in range(100):
         signed = np.outer(logits, [-1, 1]).ravel()
         excess = np.zeros(len(signed))
@@ -119,26 +130,10 @@ def _respecting(logits: Array, forbidden: list[list[Mask]]) -> Array:
     return logits
 
 
-def from_correlations(marginals: Array, matrix: Array, forbidden: Mask) -> Array:
-    flat, deviation = marginals.ravel(), np.sqrt(marginals.prod(axis=1))
-    joint, covariance = np.outer(flat, flat), matrix * np.outer(deviation, deviation)
-    possible = (joint > 0) & ~forbidden
-    for a in (0, 1):
-        for b in (0, 1):
-            joint[a::2, b::2] += covariance if a == b else -covariance
-    np.maximum(joint, TINY, out=joint)
-    joint *= possible
-    np.fill_diagonal(joint, flat)
-    return joint
-
-
-def definite(joint: Array) -> Array:
+def definite(cells: Array) -> Array:
     """Shrink the correlations just enough to undo what the ridge lets through: no negative eigenvalue."""
-    live = _unsettled(joint.diagonal())
-    found = correlations(joint, live)
-    deficit = -np.linalg.eigvalsh(found).min(initial=0)
-    if deficit < 1e-12:
-        return joint
-    matrix = np.zeros((len(joint) // 2,) * 2)
-    matrix[np.ix_(live, live)] = found / (1 + deficit)
-    return from_correlations(joint.diagonal().reshape(-1, 2), matrix, np.zeros(joint.shape, dtype=bool))
+    found = correlated(cells)
+    deficit = -np.linalg.eigvalsh(found.matrix).min(initial=0)
+    if deficit > 1e-12:
+        cells = Correlated(found.marginals, found.matrix / (1 + deficit), found.forbidden[:, :0])[np.arange(len(cells))]
+    return (cells + cells.T) / 2

@@ -79,7 +79,7 @@ class Knowledge:
         return lemma.said.given is None or facts.issuperset(conjuncts(_form(lemma.said.given, self.theory.computed)))
 
     def prover(self, scope: Scope, facts: Sequence[Sentence], askable: Sequence[Sentence]) -> Prover:
-        return Prover([*facts, *(part.form for part in scope.facts())], askable, self.theory.computed)
+        return Prover([*(part.form for part in scope.facts()), *facts], askable, self.theory.computed)
 
     def unrefuted(self, scope: Scope) -> Scope:
         """Where many universals are considered, those already refuted would only get in the way of the rest."""

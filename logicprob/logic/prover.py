@@ -4,6 +4,7 @@ Every budget counts steps, never seconds, so that runs repeat. Running out only 
 """
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from pysat.solvers import Glucose4
 
@@ -16,38 +17,17 @@ from logicprob.syntax.trees import Sentence, Term
 MAX_CONFLICTS = 100_000  # for one call of the SAT solver
 MAX_EQUALITY_WORK = 100_000  # roughly, equations checked against one another, over one question
 MAX_ROUNDS = 12  # of making more instances from what a model takes to be equal, over one question
+_REUSED = 64
 
 
-class Prover:
-    """Takes `facts` as true, and answers questions about sets of the `askable` forms."""
+class _Encoding:
+    """Forms as numbered variables, with the clauses that no solver has been given yet."""
 
-    def __init__(
-        self, facts: Iterable[Sentence], askable: Iterable[Sentence], computed: Computed, patience: float = 1
-    ) -> None:
-        """`patience` is the share of the usual budgets that it may use."""
-        facts = list(facts)
-        forms = [*askable, *facts]
-        self.computed, self.patience = computed, patience
-        self.solver = Glucose4()
-        self.numbers: dict[Sentence, int] = {}
-        self.atoms: dict[Sentence, int] = {}
-        self.equations: list[Sentence] = []
-        self.uses: dict[Term, list[Term]] = {}
-        self.indexed = 0
-        self.model: list[int] = []
-        self.closure = Closure([], self.uses, computed)
-        self.work = self.rounds = 0
-        self.gave_up = False
-        for form in forms[: len(forms) - len(facts)]:
-            self.literal(form)
-        self.add(clause for fact in facts for clause in clauses(fact))
-        sources = dict.fromkeys(source for form in forms for source in quantified_literals(form))
-        self.instances = None
-        if sources:
-            self.instances = Instances([rule for s in sources for rule in rules(s, computed)], computed, patience)
-            self.instances.offer(forms)
-            self.add(self.instances.start())
-        self.work = 0
+    def __init__(self, start: "_Encoding | None" = None) -> None:
+        self.numbers: dict[Sentence, int] = dict(start.numbers) if start else {}
+        self.atoms: dict[Sentence, int] = dict(start.atoms) if start else {}
+        self.equations: list[Sentence] = list(start.equations) if start else []
+        self.clauses: list[list[int]] = list(start.clauses) if start else []
 
     def literal(self, form: Sentence) -> int:
         number = self.numbers.get(form)
@@ -58,21 +38,63 @@ class Prover:
         members = [self.literal(member) for member in form.args] if form.op == "conjunction" else None
         number = self.numbers[form] = len(self.numbers) + 1
         if members is not None:
-            self.solver.append_formula([[-number, member] for member in members])
-            self.solver.add_clause([number, *[-member for member in members]])
+            self.clauses += [[-number, member] for member in members]
+            self.clauses.append([number, *[-member for member in members]])
         elif form.op != "forall" and form.args:
             self.atoms[form] = number
             if form.op == "equals":
                 self.equations.append(form)
         return number
 
-    def add(self, new: Iterable[Clause]) -> bool:
-        added = False
-        for clause in new:
-            self.solver.add_clause([self.literal(member) for member in clause])
-            self.work += 2
-            added = True
-        return added
+    def add(self, new: Iterable[Clause]) -> int:
+        """Returns how many there were."""
+        encoded = [[self.literal(member) for member in clause] for clause in new]
+        self.clauses += encoded
+        return len(encoded)
+
+
+@lru_cache(maxsize=2)
+def _encoded(facts: tuple[Sentence, ...]) -> _Encoding:
+    encoding = _Encoding()
+    encoding.add(clause for fact in facts for clause in clauses(fact))
+    return encoding
+
+
+class Prover(_Encoding):
+    """Takes `facts` as true, and answers questions about sets of the `askable` forms."""
+
+    def __init__(
+        self, facts: Iterable[Sentence], askable: Iterable[Sentence], computed: Computed, patience: float = 1
+    ) -> None:
+        """`patience` is the share of the usual budgets that it may use."""
+        facts, askable = list(facts), list(askable)
+        # A long list of facts mostly starts as it did for the last question.
+        shared = len(facts) // _REUSED * _REUSED
+        super().__init__(_encoded(tuple(facts[:shared])) if shared else None)
+        self.computed, self.patience = computed, patience
+        self.solver = Glucose4()
+        self.uses: dict[Term, list[Term]] = {}
+        self.indexed = 0
+        self.model: list[int] = []
+        self.closure = Closure([], self.uses, computed)
+        self.work = self.rounds = 0
+        self.gave_up = False
+        for form in askable:
+            self.literal(form)
+        self.add(clause for fact in facts[shared:] for clause in clauses(fact))
+        forms = askable + facts
+        sources = dict.fromkeys(source for form in forms for source in quantified_literals(form))
+        self.instances = None
+        if sources:
+            self.instances = Instances([rule for s in sources for rule in rules(s, computed)], computed, patience)
+            self.instances.offer(forms)
+            self.add(self.instances.start())
+        self.work = 0
+
+    def add(self, new: Iterable[Clause]) -> int:
+        count = super().add(new)
+        self.work += 2 * count
+        return count
 
     def refute(self, forms: Sequence[Sentence]) -> list[Sentence] | None:
         """Some of the forms that cannot hold with the facts, or None if no such proof was found."""
@@ -80,6 +102,8 @@ class Prover:
         self.rounds = 0
         limit = self.work + self.patience * MAX_EQUALITY_WORK
         while self.work <= limit:
+            self.solver.append_formula(self.clauses)
+            self.clauses = []
             # Every true equation makes work, so the search starts from none, whatever the last model had.
             self.solver.set_phases([-self.atoms[equation] for equation in self.equations])
             self.solver.conf_budget(int(self.patience * MAX_CONFLICTS))
@@ -131,7 +155,7 @@ class Prover:
             return False
         self.work += len(self.instances.matcher.rows) // 4
         self.instances.matcher.merge(closure.leaders)
-        return self.add(self.instances.more())
+        return self.add(self.instances.more()) > 0
 
     def shrink(self, core: list[Sentence]) -> list[Sentence]:
         """A minimal refuted subset of refuted forms. Earlier ones are the first to be let go."""

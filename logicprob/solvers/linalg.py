@@ -15,6 +15,7 @@ from logicprob.solvers.problem import Array
 Entries = tuple[NDArray[np.intp], ...]
 
 _SPARSE = 25  # with fewer than one entry in this many, dense products are a waste
+_TILE = 128
 _CHUNK = 32  # rows gathered at once, to stay in the processor's cache
 
 
@@ -29,9 +30,11 @@ def logdet(factor: Array) -> float:
 
 
 def inverse(factor: Array) -> Array:
-    half = lapack.dpotri(factor, lower=True)[0]
-    whole: Array = np.add(half, half.T, order="C")
-    np.fill_diagonal(whole, half.diagonal())
+    whole: Array = lapack.dpotri(factor, lower=True)[0].T  # only its upper triangle is filled in
+    for start in range(0, len(whole), _TILE):  # by strips, which the processor's cache can transpose
+        strip = slice(start, start + _TILE)
+        whole[strip, :start] = whole[:start, strip].T
+        whole[strip, strip] += np.triu(whole[strip, strip], 1).T
     return whole
 
 

@@ -23,12 +23,12 @@ from logicprob.solvers.linalg import (
     one_thread,
     sandwich,
     solve_definite,
-    symmetric,
 )
 from logicprob.solvers.problem import Array, Problem
 
-TOLERANCE = 1e-7  # on the entries of X
+TOLERANCE = 5e-7  # on the entries of X
 MAX_STEPS = 200
+_NEAR = 1.2
 _DIRECT_STEPS = 25
 _STAGES, _GROWTH = 6, 4.0
 _ALWAYS_DIRECT = 200  # active entries; beyond this, conjugate gradients are tried first
@@ -46,6 +46,8 @@ def solve(problem: Problem) -> Array:
 class _Point:
     precision: Array
     multipliers: Array  # the upper triangle
+    factor: Array | None = None  # of the precision, and its inverse, where these are at hand
+    matrix: Array | None = None
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,7 @@ def _solve_dual(problem: Problem) -> Array:
         return matrix
     point = None
     for strength in _GROWTH ** np.arange(-_STAGES, 1.0):
-        weaker = replace(problem, linear=strength * problem.linear, penalty=strength * problem.penalty)
+        weaker = replace(problem, linear=strength * problem.linear, penalty=strength * problem.penalty, unbounded=None)
         point = _start(weaker) if point is None else _Point(_GROWTH * point.precision, _GROWTH * point.multipliers)
         matrix = _descend(weaker, point, MAX_STEPS, TOLERANCE if strength == 1 else 1e-3)
     if matrix is None:
@@ -75,20 +77,25 @@ def _solve_dual(problem: Problem) -> Array:
 
 
 def _start(problem: Problem) -> _Point:
-    """No variance starts above its target, or the first steps would be wild."""
+    """No variance starts far above its target, or the first steps would be wild."""
     factor = cholesky(problem.linear)
-    spare = 0 if factor is None else 1 / inverse(factor).diagonal()
-    lift = np.diag(np.maximum(1 / problem.upper.diagonal() - spare, 0))
-    return _Point(problem.linear + lift, lift / 2)
+    matrix = None if factor is None else inverse(factor) if problem.unbounded is None else problem.unbounded
+    targets, point = problem.upper.diagonal(), _Point(problem.linear, np.zeros(problem.linear.shape), factor, matrix)
+    if matrix is not None and (matrix.diagonal() < _NEAR * targets).all():
+        return point
+    lift = np.maximum(1 / targets - (0 if matrix is None else 1 / matrix.diagonal()), 0)
+    np.fill_diagonal(point.multipliers, lift / 2)
+    return _Point(problem.linear + np.diag(lift), point.multipliers)
 
 
 def _descend(problem: Problem, point: _Point, steps: int, tolerance: float) -> Array | None:
     """Move the point towards the optimum, and return the best matrix if it gets there."""
-    factor = cholesky(point.precision)
+    factor, known = cholesky(point.precision) if point.factor is None else point.factor, point.matrix
+    point.factor = point.matrix = None
     for _ in range(steps):
         if factor is None:
             break
-        matrix = inverse(factor)
+        matrix, known = inverse(factor) if known is None else known, None
         face = _active_face(problem, point.multipliers, matrix)
         gradient = face.bound - matrix[face.entries]
         error = np.abs(gradient).max(initial=0)
@@ -102,7 +109,8 @@ def _descend(problem: Problem, point: _Point, steps: int, tolerance: float) -> A
 
 
 def _active_face(problem: Problem, multipliers: Array, matrix: Array) -> _Face:
-    rows, columns = np.nonzero((multipliers != 0) | (matrix > problem.upper) | (matrix < problem.lower))
+    active = np.flatnonzero((multipliers != 0) | (matrix > problem.upper) | (matrix < problem.lower))
+    rows, columns = np.divmod(active, len(matrix))
     entries = rows[rows <= columns], columns[rows <= columns]
     values, now = multipliers[entries], matrix[entries]
     lower, upper = problem.lower[entries], problem.upper[entries]
@@ -205,7 +213,9 @@ def _line_search(
         values = np.where(np.abs(values - face.least) < 1e-9, face.least, values)
         values = np.where(np.abs(values - face.most) < 1e-9, face.most, values)
         change = values - face.values
-        moved = precision + symmetric(len(precision), face.entries, change)
+        moved = precision.copy()
+        moved[face.entries] += change
+        moved[face.entries[::-1]] += change
         moved_factor = cholesky(moved)
         if moved_factor is not None:
             gain = logdet(moved_factor) - before - 2 * face.bound @ change

@@ -50,6 +50,7 @@ class Problem:
     upper: Array
     penalty: float = 1e3
     scoring: Scoring | None = None
+    unbounded: Array | None = None  # the inverse of `linear`, if it is at hand
 
 
 Solver = Callable[[Problem], Array]

@@ -158,3 +158,14 @@ def test_complexity_follows_the_paper(text, bits):
 
 def test_a_numeral_costs_its_digits():
     assert lp.complexity("P(7)") == lp.complexity("P(a)") < lp.complexity("P(10000)") == lp.complexity("P(99999)") < 30
+
+
+@pytest.mark.parametrize("text", ["A", " ~Rain ", "P(a,b, 07)", "~L(S0, all_a)", "P(x)", "P(not)", "true", "P(P, 1a)"])
+def test_a_plain_fact_reads_as_the_grammar_would_have_it(text):
+    def outcome(text):
+        try:
+            return lp.parse(text)
+        except lp.ParseError as error:
+            return error.reason, error.column
+
+    assert outcome(text) == outcome(text + "# a comment takes it through the grammar")

@@ -87,3 +87,20 @@ def test_certainty_agrees_with_z3(level):
             provable += possible is False
             proved += possible is False and certain
     assert proved == provable > 10
+
+
+def test_a_transitive_relation_agrees_with_z3():
+    rule, names = "forall x, y, z. L(x, y) & L(y, z) -> L(x, z)", "abcde"
+    for seed in range(25):
+        rng = random.Random(seed)
+        atoms = [f"L({rng.choice(names)}, {rng.choice(names)})" for _ in range(12)]
+        facts = [*atoms[:4], f"{atoms[4]} | {atoms[5]}", f"{atoms[6]} -> {atoms[7]}"]
+        reasoner = tell([("assume", said) for said in [rule, *facts]])
+        for asked in atoms[8:]:
+            assert (reasoner.prob(asked) == 1) == (not satisfiable(rule, *facts, f"~{asked}"))
+
+
+def test_a_transitive_chain_of_150_links():
+    story = [("assume", "forall x, y, z. L(x, y) & L(y, z) -> L(x, z)")]
+    story += [("assume", " & ".join(f"L(c{n}, c{n + 1})" for n in range(150)))]
+    assert tell(story).prob("L(c0, c150)") == 1

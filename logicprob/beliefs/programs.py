@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from logicprob.beliefs.diagrams import ONE, ZERO, Diagram, TooLarge, Workbench, support
 from logicprob.beliefs.layout import Monomial, lay_out, regions
 from logicprob.beliefs.network import Network
+from logicprob.logic.clauses import remembered
 from logicprob.solvers.trellis import Score, Trellis, applying
 from logicprob.syntax.canonical import TRUE
 from logicprob.syntax.statements import Interval, exactly
@@ -35,10 +36,14 @@ def scores(number: int, chance: Interval) -> list[Score]:
     return [Score(number, 1 - low, -low)] * (low > 0) + [Score(number, high - 1, high)] * (high < 1)
 
 
-def _balanced(score: Score) -> "Row":
-    """Scaled so that a solver does not take the small side for zero."""
-    scale = Fraction(2) ** round(-log2(abs(score.if_true * score.if_false)) / 2)
-    return (Score(score.event, score.if_true * scale, score.if_false * scale),)
+@remembered
+def _rows(number: int, chance: Interval) -> list["Row"]:
+    """The scores, scaled so that a solver does not take the small side for zero."""
+    rows: list[Row] = []
+    for _, if_true, if_false in scores(number, chance):
+        scale = Fraction(2) ** round(-log2(abs(if_true * if_false)) / 2)
+        rows.append((Score(number, if_true * scale, if_false * scale),))
+    return rows
 
 
 def program(network: Network, target: Sentence, evidence: Sentence, level: int | None, max_states: int) -> "Program":
@@ -60,7 +65,7 @@ def program(network: Network, target: Sentence, evidence: Sentence, level: int |
     at_least, equal = list["Row"](), list["Row"]()
     for number, one in enumerate(network.stated, 2):
         low, high = one.said.chance
-        (equal if low == high else at_least).extend(map(_balanced, scores(number, one.said.chance)))
+        (equal if low == high else at_least).extend(_rows(number, one.said.chance))
     first: dict[Monomial, int] = {}
     for number, monomial in enumerate(copies, len(events)):
         if first.setdefault(monomial, number) != number:

@@ -156,8 +156,10 @@ def _triggers(rule: Rule, yields: bool, computed: Computed) -> list[tuple[Node, 
 
 
 def is_shallow(rule: Rule) -> bool:
-    """Whether the rule speaks of one individual at a time, so that attention misses none of its force."""
-    return len(rule.variables) <= 1 and all(
-        leaf.op == "atom" and leaf.depth == 1 and any(arg.op == "variable" or is_witness(arg) for arg in leaf.args)
-        for leaf in clause_leaves(rule.clause)
-    )
+    """Whether all its atoms speak of the same individuals, so that attention misses none of its force."""
+    every = clause_leaves(rule.clause)
+    if not all(leaf.op == "atom" and leaf.depth == 1 for leaf in every):
+        return False
+    if len(rule.variables) > 1:
+        return all(len(variables(leaf)) == len(rule.variables) for leaf in every)
+    return all(any(arg.op == "variable" or is_witness(arg) for arg in leaf.args) for leaf in every)

@@ -47,8 +47,15 @@ class Instances:
         self.largest = -1
         # A predicate that no rule denies is better pictured as true, so that only denials call for instances.
         self.denied = {name for rule in rules if rule.variables for name in _denied(rule)}
+        # Transitivity need only add one step at a time to a path, which takes n² instances and not n³.
+        self.transitive = {
+            rule: guards for rule in rules if (guards := _path_and_step(rule)) and guards[0].name not in computed
+        }
+        self.stepped = {symbol(path) for path, _ in self.transitive.values()}
         for rule in rules:
-            if rule.variables:
+            if rule in self.transitive:
+                self.matcher.watch(self.transitive[rule], rule, _BY_ATOMS)
+            elif rule.variables:
                 for patterns, quotas in _triggers(rule, self.guards(rule), computed):
                     self.matcher.watch(patterns, rule, [max(int(patience * n), min(n, 200)) for n in quotas])
 
@@ -65,14 +72,16 @@ class Instances:
                 guards.append(same(*leaf.args))
         return tuple(guards)
 
-    def offer(self, forms: Iterable[Sentence], rank: int = 0) -> None:
-        """Take note of forms that may be true."""
+    def offer(self, forms: Iterable[Sentence], rank: int = 0, steps: bool = True) -> None:
+        """Take note of forms that may be true. What only transitivity offers is a path, and not one of its `steps`."""
         for form in forms:
             for leaf, sign in signed_leaves(form):
                 if leaf.op != "forall":
                     self.matcher.meet_terms(leaf.args, rank)
                 if leaf.op == "atom" and (sign == (symbol(leaf) in self.denied) or leaf.name in self.computed):
                     self.matcher.meet(leaf)
+                    if steps and symbol(leaf) in self.stepped:
+                        self.matcher.meet(_as_step(leaf))
 
     def start(self) -> Iterator[Clause]:
         """The first instances, once every sentence has been offered."""
@@ -104,8 +113,23 @@ class Instances:
                 if self.largest > 0:  # counting up to a mentioned numeral invents nothing
                     numerals = [t for t in walk(clause) if t.op == "numeral" and t.name <= self.largest]
                     self.matcher.meet_terms(numerals, 0)
-                self.offer(clause, rank + 1)
+                self.offer(clause, rank + 1, steps=rule not in self.transitive)
                 yield (negate(rule.source), *clause)
+
+
+def _as_step(atom: Sentence) -> Sentence:
+    return Sentence("atom", ("step", atom.name), atom.args)
+
+
+@remembered
+def _path_and_step(rule: Rule) -> tuple[Sentence, Sentence] | None:
+    """The two premises, if the rule says that a relation is transitive."""
+    ends = [member for member in rule.clause if member.op == "atom" and len(member.args) == 2]
+    if len(ends) != 1 or len(rule.variables) != 3 or len(middle := set(rule.variables) - set(ends[0].args)) != 1:
+        return None
+    (first, last), [between] = ends[0].args, middle
+    path, step = (Sentence("atom", ends[0].name, pair) for pair in ((first, between), (between, last)))
+    return (path, _as_step(step)) if set(rule.clause) == {ends[0], ~path, ~step} else None
 
 
 @remembered

@@ -11,6 +11,8 @@ from logicprob.errors import LimitExceeded, ParseError
 from logicprob.syntax.names import RESERVED, quote
 
 MAX_LENGTH = 1_000_000
+_NAME = rf"(?!(?:{'|'.join(sorted(RESERVED))})\b)[A-Za-z_]\w*"
+_FACT = re.compile(rf" *(~?){_NAME}(?:\((?:{_NAME}|\d+)(?:, ?(?:{_NAME}|\d+))*\))? *", re.ASCII)
 
 
 class Expression(NamedTuple):
@@ -74,9 +76,19 @@ def _lark() -> Lark:
     return Lark(grammar_text(), parser="lalr", lexer="basic", start=starts, transformer=_Builder())
 
 
+def _as_fact(match: re.Match[str]) -> Expression:
+    """What the grammar gives for a plain fact. Facts come by the thousand, and this is several times quicker."""
+    tokens = [Token("NAME", word[0], word.start()) for word in re.finditer(r"\w+", match[0])]
+    args = tuple([Expression("numeral" if token.isdigit() else "application", token) for token in tokens[1:]])
+    fact = Expression("application", tokens[0], args)
+    return Expression("connective", Token("NOT", "~", match.start(1)), (fact,)) if match[1] else fact
+
+
 def read(text: str, start: str) -> Any:
     if len(text) > MAX_LENGTH:
         raise LimitExceeded(f"a sentence may have {MAX_LENGTH:,} characters; say it as several statements")
+    if fact := _FACT.fullmatch(text):
+        return _as_fact(fact), None
     try:
         return _lark().parse(text, start=start)
     except UnexpectedCharacters as error:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from logicprob.syntax.names import spelled
@@ -44,6 +45,7 @@ def free_variables(sentence: Sentence, given: Sentence | None, names: Iterable[s
     return tuple(node.name for node in nodes if node.op == "variable" and node.name in wanted)
 
 
+@lru_cache(maxsize=1 << 12)
 def exactly(probability: float) -> Fraction:
     """The number that was meant: a third for 1/3, and a tenth for 0.1."""
     simple = Fraction(probability).limit_denominator(10**6)

@@ -7,7 +7,7 @@ import pytest
 from generators import GROUND, quantified_story, tell
 
 import logicprob as lp
-from logicprob.beliefs import update
+from logicprob.beliefs import paper, update
 from logicprob.solvers import newton, reference
 from logicprob.solvers.linalg import sandwich, symmetric
 
@@ -113,3 +113,14 @@ def test_the_paper_prior_maximises_its_objective(settings, sentences, worlds):
     cp.Problem(cp.Maximize(psi), [cp.sum(chances) == 1, coherent]).solve(solver=cp.CLARABEL)
     found = tell([("consider", sentence) for sentence in sentences], prior="paper", **settings).moments(sentences)
     assert np.abs(found[1:, 1:] - (worlds.T * chances.value) @ worlds).max() < 0.005
+
+
+@pytest.mark.parametrize("extra", [[], ["A0 & A1", "forall x. P(x)", "P(a)"]], ids=["atoms", "mixed"])
+def test_the_paper_s_prior_is_the_same_by_either_method(extra, monkeypatch):
+    rng = random.Random(0)
+    story = [("assume", f"H{h} -> " + " & ".join(f"A{a}" for a in rng.sample(range(12), 4))) for h in range(5)]
+    rows = [f"H{h}" for h in range(5)] + [f"A{a}" for a in range(12)] + extra
+    story += [("consider", row) for row in rows]
+    by_newton = tell(story, prior="paper", level=1).moments(rows)
+    monkeypatch.setattr(paper, "_FEW_ROWS", 0)
+    assert tell(story, prior="paper", level=1).moments(rows) == pytest.approx(by_newton, abs=5e-3)

@@ -119,7 +119,7 @@ class Model:
 
         if not self.network.roots or self.network.stated:
             return moments.certainty()
-        return paper.over_moments(self.network, self.method.prior, self.method.solve)
+        return paper.over_moments(self.network, self.situation, self.method.prior, self.method.solve)
 
     def relaxation(self, network: Network, evidence: list[Likelihood]) -> Beliefs:
         from logicprob.beliefs.relaxation import Relaxation

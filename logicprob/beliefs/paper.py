@@ -4,28 +4,40 @@ Each sentence counts with its negation, and each pair with its four cells. Alone
 singular matrix, which no update could leave, so a little entropy is added (§6.1.1).
 """
 
-from itertools import combinations
+from itertools import combinations, permutations
 from math import exp
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
-from logicprob.beliefs.correlated import TINY
+from logicprob.beliefs.correlated import TINY, Correlated, correlated
 from logicprob.beliefs.diagrams import ONE, ZERO, Diagram, TooLarge, Workbench
 from logicprob.beliefs.moments import State
 from logicprob.beliefs.network import FAIR, Block, Network
 from logicprob.beliefs.prior import Prior
 from logicprob.beliefs.tables import from_table, table
 from logicprob.errors import LimitExceeded
+from logicprob.logic.grounding import Situation
+from logicprob.logic.prover import Prover
+from logicprob.solvers import alternating
 from logicprob.solvers.problem import Array, Cells, Problem, Scoring, Solver
+from logicprob.syntax.canonical import negate
 from logicprob.syntax.complexity import size
+from logicprob.syntax.trees import Sentence
 
-MAX_ROWS = 64
+MAX_ROWS = 2000
+_FEW_ROWS = 40  # for Newton's method on every entry, which is accurate however light the weights
 _MAX_ROOTS, _MAX_WORLDS = 12, 300
 _BUDGET = 3_000_000
 _RIDGE = 1e-5  # rows can be linearly dependent
 
 Cell = tuple[int, ...]  # one literal or two, numbered as in `moments`, with `true` as row 0
+
+
+def _bits(network: Network, variable: int) -> int:
+    """A row that is only part of a considered sentence weighs nothing."""
+    return min(size(network.names[variable]), 10**6) if variable in network.in_mind else 10**6
 
 
 def _cells(network: Network, prior: Prior, variables: list[int]) -> dict[Cell, tuple[Diagram, float]]:
@@ -37,7 +49,7 @@ def _cells(network: Network, prior: Prior, variables: list[int]) -> dict[Cell, t
         form = network.names[variable]
         for truth in (False, True):
             worlds[2 * row + truth] = bench.times(allowed, network.spell(form, {}, truth))
-            bits[2 * row + truth] = min(size(form), 10**6) if variable in network.in_mind else 10**6
+            bits[2 * row + truth] = _bits(network, variable)
     pairs = [(a, b) for a, b in combinations(worlds, 2) if a // 2 != b // 2]
     lightest = min(bits.values())
     return {
@@ -78,10 +90,13 @@ def over_worlds(network: Network, prior: Prior, solve: Solver) -> Network:
     return network
 
 
-def over_moments(network: Network, prior: Prior, solve: Solver) -> State:
+def over_moments(network: Network, situation: Situation, prior: Prior, solve: Solver) -> State:
     variables = sorted(v for block in network.ancestry(network.in_mind) for v in block.variables)
     if len(variables) > MAX_ROWS:
-        raise LimitExceeded(f'this prior takes {MAX_ROWS} related rows, not {len(variables)}; use prior="default"')
+        raise LimitExceeded(f'this prior takes {MAX_ROWS:,} related rows, not {len(variables):,}; use prior="default"')
+    rows = {variable: row for row, variable in enumerate(variables, 1)}
+    if len(variables) > _FEW_ROWS:
+        return State(_over_many_rows(network, situation, prior, variables), rows)
     network, count = network.for_question(), len(variables) + 1
     cells = _cells(network, prior, variables)
     # The matrix holds E[st] for signs s, t = ±1, and each cell is affine in it.
@@ -110,7 +125,46 @@ def over_moments(network: Network, prior: Prior, solve: Solver) -> State:
     lower, upper = (np.where(np.eye(count), 1 + _RIDGE, bound) for bound in (-np.inf, np.inf))
     found = every.at(solve(Problem(np.zeros((count, count)), lower, upper, scoring=scoring)))
     joint = _joint(list(cells), np.maximum(found, TINY) * possible, count)
-    return State(joint, {variable: row for row, variable in enumerate(variables, 1)})
+    return State(joint, rows)
+
+
+def _over_many_rows(network: Network, situation: Situation, prior: Prior, variables: list[int]) -> Correlated:
+    count, forms = len(variables), [network.names[variable] for variable in variables]
+    literals = [literal for form in forms for literal in (negate(form), form)]
+    bits = np.array([_bits(network, variable) for variable in variables])
+    lengths = bits[:, None] + bits + 3
+    np.fill_diagonal(lengths, bits)
+    # The solver meets each pair twice, and a row alone once.
+    weights = (np.exp(prior.log_weight(1) * (lengths - bits.min())) / prior.entropy + 1) * (1 + np.eye(count))
+    possible = _possible_pairs(Prover(situation.theory + situation.assumed, literals, situation.computed), literals)
+    # A row that conjoins two others is the same event as their cell.
+    places = np.arange(4 * count**2).reshape(2, 2, count, count).transpose(2, 0, 3, 1).reshape(2 * count, 2 * count)
+    numbers = {literal: number for number, literal in enumerate(literals)}
+    twins = [
+        (places[numbers[form], numbers[form]], places[numbers[a], numbers[b]])
+        for form in forms
+        if form.op == "conjunction" and len(form.args) == 2 and all(member in numbers for member in form.args)
+        for a, b in permutations(form.args)
+    ]
+    cells = np.ascontiguousarray(possible.reshape(count, 2, count, 2).transpose(1, 3, 0, 2))
+    matrix = alternating.solve(alternating.PairProblem(weights, cells, np.array(twins, dtype=np.intp).reshape(-1, 2).T))
+    signs = np.hstack([np.ones((2 * count + 2, 1)), np.kron(np.eye(count + 1), [[-1], [1]])]) / 2
+    signs[:, 0] += signs[:, 1]
+    joint = np.maximum((signs := np.delete(signs, 1, axis=1)) @ matrix @ signs.T, TINY)
+    joint[2:, 2:] *= possible
+    joint[0] = joint[:, 0] = 0
+    return correlated(joint)
+
+
+def _possible_pairs(prover: Prover, literals: list[Sentence]) -> NDArray[np.bool_]:
+    """For each two literals, whether they can both hold, as far as propagation tells."""
+    places = {prover.literal(literal): place for place, literal in enumerate(literals)}
+    possible = np.kron(np.eye(len(literals) // 2), [[0, 1], [1, 0]]) == 0
+    for place, literal in enumerate(literals):
+        implied = prover.propagate(literal)
+        excluded = slice(None) if implied is None else [places[-number] for number in implied if -number in places]
+        possible[place, excluded] = possible[excluded, place] = False
+    return possible
 
 
 def _affine(cells: list[Cell], count: int) -> Cells:

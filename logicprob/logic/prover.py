@@ -96,14 +96,24 @@ class Prover(_Encoding):
         self.work += 2 * count
         return count
 
+    def flush(self) -> None:
+        self.solver.append_formula(self.clauses)
+        self.clauses = []
+
+    def propagate(self, form: Sentence) -> list[int] | None:
+        """The numbers of literals that follow from it with no search, or None if that refutes it."""
+        number = self.literal(form)
+        self.flush()
+        possible, implied = self.solver.propagate([number])
+        return implied if possible else None
+
     def refute(self, forms: Sequence[Sentence]) -> list[Sentence] | None:
         """Some of the forms that cannot hold with the facts, or None if no such proof was found."""
         assumed = [self.literal(form) for form in forms]
         self.rounds = 0
         limit = self.work + self.patience * MAX_EQUALITY_WORK
         while self.work <= limit:
-            self.solver.append_formula(self.clauses)
-            self.clauses = []
+            self.flush()
             # Every true equation makes work, so the search starts from none, whatever the last model had.
             self.solver.set_phases([-self.atoms[equation] for equation in self.equations])
             self.solver.conf_budget(int(self.patience * MAX_CONFLICTS))

@@ -1,0 +1,126 @@
+"""The scored problem on many rows, by alternating directions: each step is entrywise, but for one eigendecomposition.
+
+M holds E[st] for signs s, t = ±1, with `true` as row 0. Maximise Σ weights · log(cells of M) + 2 logdet M. One
+copy of M takes care of the cells, and another of the logdet.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg import eigh
+
+from logicprob.errors import SolverError
+from logicprob.solvers.linalg import one_thread
+from logicprob.solvers.problem import Array
+
+Singles = NDArray[np.float32]  # cells need no more precision, and there are millions of them
+
+TOLERANCE = 1e-3  # on the entries of M, which is a quarter of that on probabilities
+MAX_STEPS = 1500
+_STIFFNESS, _LEAST_STIFFNESS = 0.6, 60.0  # the penalty on a cell, as a multiple of its weight, for each row and in all
+_BALANCE = 0.15  # the penalty on an entry of the definite copy, against that on a cell
+_OVERSHOOT = 1.7
+_MEMORY = 8
+
+
+class PairProblem(NamedTuple):
+    """A cell is [truth of i, truth of j, i, j]. Those with i = j stand for one row alone."""
+
+    weights: Array  # for each two rows
+    possible: NDArray[np.bool_]  # for each cell
+    twins: NDArray[np.intp]  # pairs of cells that must be equal, by their places in the flattened array
+
+
+def solve(problem: PairProblem) -> Array:
+    with one_thread():
+        return _alternate(problem)
+
+
+def _alternate(problem: PairProblem) -> Array:
+    size, weights = len(problem.weights), problem.weights
+    stiffness = max(_STIFFNESS * size, _LEAST_STIFFNESS)
+    # Weights are nearly products, so scaling the rows makes every entry about as stiff as every other.
+    scales = np.sqrt(weights.mean(axis=1) / np.sqrt(weights.mean()))
+    scales = np.append(np.linalg.norm(scales), scales) * _BALANCE**0.25
+    scaling = np.outer(scales, scales)
+    pull, hold = weights / 4, scaling**2
+    matrix = np.eye(size + 1)
+    targets = np.append(_cells(matrix), matrix).astype(np.float32)
+    cell_target, cone_target = (
+        targets[: 4 * size**2].reshape(2, 2, size, size),
+        targets[4 * size**2 :].reshape(hold.shape),
+    )
+    mixer = _Anderson(np.append(np.broadcast_to(np.sqrt(weights), cell_target.shape), scaling).astype(np.float32))
+    for _ in range(MAX_STEPS):
+        cells = _best_cells(problem, cell_target, stiffness)
+        cone = _best_definite(cone_target * scaling, stiffness) / scaling
+        # The matrix that is nearest to both reflections.
+        (neither, second), (first, both) = 2 * cells - cell_target
+        mirrored, matrix = hold * (2 * cone - cone_target), np.empty(hold.shape)
+        matrix[1:, 1:] = (pull * (neither + both - first - second) + mirrored[1:, 1:]) / (pull + hold[1:, 1:])
+        means = np.vecdot(pull, first + both - neither - second) + mirrored[0, 1:]
+        matrix[0, 1:] = matrix[1:, 0] = means / (pull.sum(axis=1) + hold[0, 1:])
+        np.fill_diagonal(matrix, 1)
+        gaps = np.concatenate([(_cells(matrix) - cells).ravel(), (matrix - cone).ravel()], dtype=np.float32)
+        if max(gaps.max(), -gaps.min()) < TOLERANCE:
+            return matrix
+        targets += mixer.move(gaps)
+    raise SolverError(f'the prior did not converge on {size} rows; use prior="default"')
+
+
+def _cells(matrix: Array) -> Singles:
+    means, pairs = (matrix[0, 1:] / 4).astype(np.float32), (matrix[1:, 1:] / 4).astype(np.float32)
+    cells, signed = np.empty((2, 2, *pairs.shape), np.float32), (-means, means)
+    for a, b in np.ndindex(2, 2):
+        (np.add if a == b else np.subtract)(0.25 + signed[a][:, None] + signed[b], pairs, out=cells[a, b])
+    return cells
+
+
+def _best_cells(problem: PairProblem, target: Singles, stiffness: float) -> Singles:
+    """Each maximises its weight times its log, less the penalty for its distance from the target."""
+    first, second = problem.twins
+    if len(first):
+        target, weights = target.copy(), np.broadcast_to(problem.weights, target.shape).flat
+        groups, which = np.unique(first, return_inverse=True)
+        pooled = weights[groups] * target.flat[groups] + np.bincount(which, weights[second] * target.flat[second])
+        pooled /= weights[groups] + np.bincount(which, weights[second])
+        target.flat[groups], target.flat[second] = pooled, pooled[which]
+    cells: Singles = np.square(target)
+    cells += 4 / stiffness
+    np.sqrt(cells, out=cells)
+    cells += target
+    cells *= problem.possible
+    cells /= 2
+    return cells
+
+
+def _best_definite(target: Array, stiffness: float) -> Array:
+    values, vectors = eigh(target, driver="evd", check_finite=False)
+    vectors *= np.sqrt((values + np.sqrt(values**2 + 8 / stiffness)) / 2)
+    return vectors @ vectors.T  # type: ignore[no-any-return]
+
+
+class _Anderson:
+    """Mixes the last few moves so that their gaps cancel, which about halves the number of steps."""
+
+    def __init__(self, norms: Singles) -> None:
+        self.norms, self.count = norms, 0
+        self.changes, self.moves = np.zeros((2, _MEMORY, len(norms)), np.float32)
+        self.gram = np.zeros((_MEMORY, _MEMORY))
+        self.last: tuple[Any, Any] | None = None
+
+    def move(self, gaps: Singles) -> Any:
+        residual, plain = gaps * self.norms, gaps * _OVERSHOOT
+        correction: Any = 0
+        if self.last is not None:
+            slot, used = self.count % _MEMORY, min(self.count + 1, _MEMORY)
+            self.count += 1
+            np.subtract(residual, self.last[0], out=self.changes[slot])
+            np.subtract(plain, self.last[1], out=self.moves[slot])
+            self.gram[slot, :used] = self.gram[:used, slot] = self.changes[:used] @ self.changes[slot]
+            gram = self.gram[:used, :used]
+            mix = np.linalg.solve(gram + np.diag(1e-4 * gram.diagonal() + 1e-30), self.changes[:used] @ residual)
+            correction = mix.astype(np.float32) @ self.moves[:used]
+        self.last = residual, correction
+        return plain - correction

@@ -6,6 +6,7 @@ from functools import reduce
 from pathlib import Path
 
 from logicprob.errors import LogicprobError
+from logicprob.logic.clauses import remembered
 from logicprob.syntax.script import read_text
 from logicprob.syntax.trees import Sentence, atom, collector_paused
 
@@ -16,9 +17,12 @@ _LITERAL = re.compile(r"[-+]?[0-9]{1,18}")
 @collector_paused()
 def read_dimacs(path: Path) -> list[Sentence]:
     """One sentence for each clause. The empty clause is `false`."""
-    clauses = read_clauses(path)
-    atoms = {number: atom(f"p{number}") for number in {abs(literal) for clause in clauses for literal in clause}}
-    return [_any_of(atoms[literal] if literal > 0 else ~atoms[-literal] for literal in clause) for clause in clauses]
+    return [_any_of(map(as_literal, clause)) for clause in read_clauses(path)]
+
+
+@remembered
+def as_literal(number: int) -> Sentence:
+    return atom(f"p{number}") if number > 0 else ~atom(f"p{-number}")
 
 
 def read_clauses(path: Path) -> list[list[int]]:

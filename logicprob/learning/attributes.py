@@ -1,7 +1,7 @@
 """Functions of named individuals, such as `colour(rex) = black`: a value that has come up is likelier to again."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Mapping
 from math import log
 
 from logicprob.beliefs.diagrams import log_sum
@@ -11,8 +11,8 @@ from logicprob.logic.identity import as_attribute
 from logicprob.syntax.trees import Sentence, Term
 
 
-def boosts(observed: Iterable[Sentence], prior: Prior) -> tuple[Boost, ...]:
-    """For each function, and for each observed term as things stood before it."""
+def boosts(observed: Mapping[Sentence, int], prior: Prior) -> tuple[Boost, ...]:
+    """For each function, and for each observed term as things stood before it. `observed` says how often."""
 
     def log_prior(value: Term) -> float:
         return log_share(value.name) if value.op == "numeral" else prior.log_identity
@@ -24,13 +24,14 @@ def boosts(observed: Iterable[Sentence], prior: Prior) -> tuple[Boost, ...]:
     seen: defaultdict[Symbol, Counter[Term]] = defaultdict(Counter)
     surprise: defaultdict[Symbol, float] = defaultdict(float)
     past = []
-    for term, value in filter(None, map(as_attribute, observed)):
+    for form in filter(as_attribute, observed):
+        term, value = as_attribute(form) or form.args
         counts = seen[symbol(term)]
         past.append(Boost(term, factors(counts)))
         if counts:
             support = log(counts[value]) if value in counts else log_prior(value)
             surprise[symbol(term)] += log(counts.total() + _novelty(counts)) - support
-        counts[value] += 1
+        counts[value] += observed[form]
     return (*past, *(Boost(function, factors(counts), surprise[function]) for function, counts in seen.items()))
 
 

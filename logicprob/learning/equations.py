@@ -5,15 +5,17 @@ A *theory* is a set of laws. It pays for its length, and gets each fact that it 
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property, reduce
 from math import exp, lgamma, log
 from typing import NamedTuple
 
+from cachetools import LRUCache
+
 from logicprob.beliefs.diagrams import ZERO, log_sum
 from logicprob.beliefs.prior import Forecast, log_share
 from logicprob.logic.arithmetic import Computed
-from logicprob.logic.clauses import remembered
+from logicprob.logic.clauses import Symbol, remembered, symbol
 from logicprob.logic.rewriting import Cell, Law, Rewriter, order
 from logicprob.syntax.trees import Term, apply, numeral
 
@@ -25,7 +27,16 @@ _NOVELTY = 2  # a value that no law gives repeats an earlier one, or is new with
 _KEPT, _BEAM, _PATIENCE = 12, 3, 2
 _PROMISING = 30  # moves; a longer law that is in none of these is not tried again in that climb
 _FIRST_SEARCH, _AFRESH, _ALWAYS_SEARCHED = 3, 24, 64  # facts; beyond, a search waits until there are a tenth more
+_MET = 1000  # recent facts whose working is kept
 _SCREENED = 300  # facts of one function that a search looks at
+
+
+class Record(NamedTuple):
+    """Of a function's forgotten values: how many the laws got right and wrong, and how often each other one came."""
+
+    hits: int = 0
+    misses: int = 0
+    values: tuple[tuple[int, int], ...] = ()
 
 
 class Theory(NamedTuple):
@@ -34,8 +45,9 @@ class Theory(NamedTuple):
     hits: int = 0
     misses: int = 0
 
-    def reliability(self) -> float:
-        return exp(_log_record(self.hits + 1, self.misses) - _log_record(self.hits, self.misses))
+    def reliability(self, record: Record) -> float:
+        hits, misses = self.hits + record.hits, self.misses + record.misses
+        return exp(_log_record(hits + 1, misses) - _log_record(hits, misses))
 
 
 def _log_record(hits: int, misses: int) -> float:
@@ -44,7 +56,7 @@ def _log_record(hits: int, misses: int) -> float:
     return log_sum(flawed, ZERO if misses else log(1 - _EXCEPTIONS))
 
 
-def _function(cell: Cell) -> tuple[object, int]:
+def function_of(cell: Cell) -> tuple[object, int]:
     return cell[0], len(cell[1])
 
 
@@ -65,6 +77,7 @@ class Table:
     theories: tuple[Theory, ...] = (Theory((), 0.0),)
     forecasts: tuple[Forecast, ...] = ()
     searched: int = 0
+    records: Mapping[Symbol, Record] = field(default_factory=dict)
 
     def rewriters(self) -> list[Rewriter]:
         """New each time, since what one remembered would let a later question reach further."""
@@ -81,24 +94,23 @@ class Table:
 
     def forecast(self, term: Term) -> Forecast:
         chances: Counter[int] = Counter()
-        unexplained = 0.0
+        unexplained, record = 0.0, self.records.get(symbol(term), Record())
         for theory, share, value in zip(self.theories, self.shares, self.values(term), strict=True):
-            trust = 0 if value is None else theory.reliability()
+            trust = 0 if value is None else theory.reliability(record)
             unexplained += share * (1 - trust)
             if value is not None:
                 chances[value] += share * trust  # type: ignore[assignment]
-        earlier = [value for cell, value in self.facts.items() if _function(cell) == (term.name, len(term.args))]
-        each = max(unexplained, 1e-12) / (len(earlier) + _NOVELTY)
-        for value in earlier:
-            chances[value] += each  # type: ignore[assignment]
+        earlier = [value for cell, value in self.facts.items() if function_of(cell) == (term.name, len(term.args))]
+        each = max(unexplained, 1e-12) / (len(earlier) + sum(times for _, times in record.values) + _NOVELTY)
+        for value, times in [*Counter(earlier).items(), *record.values]:
+            chances[value] += each * times  # type: ignore[assignment]
         return Forecast(term, tuple(chances.items()), each * _NOVELTY)
 
     def after(self, fact: Fact) -> "Table":
         cell, value = fact
         term = as_term(cell)
         forecast, derived = self.forecast(term), self.values(term)
-        earlier = [other for known, other in self.facts.items() if _function(known) == _function(cell)]
-        guess = _log_guess(earlier.count(value), len(earlier), value)
+        guess = self._guess(fact)
         theories = [_scored(theory, found, value, guess) for theory, found in zip(self.theories, derived, strict=True)]
         facts, searched = {**self.facts, cell: value}, self.searched
         due = len(facts) >= _FIRST_SEARCH and (len(facts) <= _ALWAYS_SEARCHED or len(facts) >= 1.1 * searched)
@@ -109,6 +121,28 @@ class Table:
         theories.sort(key=lambda theory: -theory.log_weight)
         brief = forecast.only(value)
         return Table(self.computed, facts, tuple(theories), (*self.forecasts, brief), searched)
+
+    def with_recent(self, recent: Iterable[Fact], records: Mapping[Symbol, Record]) -> "Table":
+        """Once values are being forgotten, those that pass through memory weigh the theories but start no search."""
+        facts, theories, forecasts = dict(self.facts), list(self.theories), list(self.forecasts)
+        for fact in recent:
+            if fact not in self._met:
+                term = as_term(fact[0])
+                self._met[fact] = self.forecast(term).only(fact[1]), self.values(term), self._guess(fact)
+            forecast, derived, guess = self._met[fact]
+            theories = [_scored(theory, found, fact[1], guess) for theory, found in zip(theories, derived, strict=True)]
+            facts[fact[0]] = fact[1]
+            forecasts.append(forecast)
+        theories.sort(key=lambda theory: -theory.log_weight)
+        return Table(self.computed, facts, tuple(theories), tuple(forecasts), self.searched, records)
+
+    @cached_property
+    def _met(self) -> LRUCache[Fact, tuple[Forecast, list[int | None], float]]:
+        return LRUCache(_MET)
+
+    def _guess(self, fact: Fact) -> float:
+        earlier = [other for known, other in self.facts.items() if function_of(known) == function_of(fact[0])]
+        return _log_guess(earlier.count(fact[1]), len(earlier), fact[1])
 
 
 def _scored(theory: Theory, derived: int | None, value: int, guess: float) -> Theory:
@@ -132,13 +166,13 @@ class _Search:
 
     def __init__(self, facts: Mapping[Cell, int], computed: Computed) -> None:
         self.facts, self.computed = facts, computed
-        self.functions = sorted(set(map(_function, facts)), key=str)
+        self.functions = sorted(set(map(function_of, facts)), key=str)
         # Smaller cells first, whatever order they came in, so that recursion finds what it needs.
-        self.cells = sorted(facts, key=lambda cell: (order(cell), self.functions.index(_function(cell))))
+        self.cells = sorted(facts, key=lambda cell: (order(cell), self.functions.index(function_of(cell))))
         repeats: Counter[object] = Counter()
         self.guesses = {}
         for cell in self.cells:
-            function, value = _function(cell), facts[cell]
+            function, value = function_of(cell), facts[cell]
             self.guesses[cell] = _log_guess(repeats[function, value], repeats[function], value)
             repeats.update([function, (function, value)])
         self.symbols = 5 + len(self.functions) + len(computed - {"<"})
@@ -197,7 +231,7 @@ class _Search:
         usable = [function for function in self.functions if function[1] <= 2]
         found = []
         for function in usable:
-            cells = [cell for cell in self.cells if _function(cell) == function][:_SCREENED]
+            cells = [cell for cell in self.cells if function_of(cell) == function][:_SCREENED]
             if len(cells) >= _FIRST_SEARCH and not explained.issuperset(cells):
                 worth = {cell: -self.guesses[cell] * (0.3 if cell in explained else 1) for cell in cells}
                 found += Screen(function, self.facts, worth, usable, look_up, self.computed).propose(self.cost)

@@ -9,17 +9,18 @@ from logicprob.beliefs.lessons import Lesson
 from logicprob.beliefs.network import Network
 from logicprob.beliefs.prior import Forecast, Leanings, Prior
 from logicprob.learning.attributes import boosts
-from logicprob.learning.equations import Fact, Table
+from logicprob.learning.equations import Fact, Table, function_of
 from logicprob.learning.functions import Tables, credit, forecasts, functions_in, is_numeric, likely_values
 from logicprob.learning.links import Link, best_links, own_links
 from logicprob.learning.rates import UNKNOWN_EACH, Rates, urn
+from logicprob.learning.records import read_records
 from logicprob.learning.rules import antecedents, simpler_reasons
 from logicprob.learning.tally import Feature, Tally, is_about_someone, places
 from logicprob.logic.clauses import Symbol, symbol, terms, unsigned
 from logicprob.logic.constraints import clause_leaves
 from logicprob.logic.groups import Scope
 from logicprob.logic.knowledge import Knowledge
-from logicprob.logic.rewriting import Cell, as_entry
+from logicprob.logic.rewriting import Cell, as_cell, as_entry
 from logicprob.logic.statements import vocabulary
 from logicprob.syntax.complexity import shared_size
 from logicprob.syntax.trees import Sentence, Term
@@ -36,18 +37,34 @@ class Learner:
         self.tally = Tally()
         self.entries: dict[Cell, int] = {}
         self.read = 0
+        self.recent: dict[Cell, int] = {}  # held verbatim, of functions whose older values are being forgotten
+        self.records = read_records(s.said for s in knowledge.statements.values() if s.kind == "tally")
 
     def catch_up(self) -> None:
         for part in self.knowledge.groups.parts[self.read :]:
             if part.is_fact:
-                self.tally.add(part.form, observed=part.role == "observe")
+                self.tally.add(part.form, part.role == "observe", part.statement.said.times)
             if part.role == "observe" and (entry := as_entry(part.form)):
-                self.entries.setdefault(*entry)
+                is_recent = part.statement.kind == "observe" and symbol(part.form.args[0]) in self.records
+                (self.recent if is_recent else self.entries).setdefault(*entry)
         self.read = len(self.knowledge.groups.parts)
 
     def table(self, function: Symbol, conditions: Sequence[Sentence] = ()) -> Table:
-        facts: list[Fact] = [*self.entries.items(), *filter(None, map(as_entry, conditions))]
-        return self.tables.table(list(dict.fromkeys(facts)), function)
+        facts: list[Fact] = [*self.entries.items(), *self.recent.items(), *filter(None, map(as_entry, conditions))]
+        facts = list(dict.fromkeys(facts))
+        recent = {fact: None for fact in facts if fact[0] not in self.entries and function_of(fact[0]) in self.records}
+        table = self.tables.table([fact for fact in facts if fact not in recent], function)
+        if not self.records:
+            return table
+        family = set(map(function_of, table.facts))
+        return table.with_recent((fact for fact in recent if function_of(fact[0]) in family), self.records)
+
+    def derived(self, term: Term) -> int | None:
+        """What the best laws give for a cell, whatever was observed of it."""
+        self.catch_up()
+        cell, table = as_cell(term), self.table(symbol(term))
+        found = cell and table.rewriters()[0].derive(cell)
+        return found[0] if found else None
 
     def likely(self, term: Term) -> list[Term]:
         """The values that the learned tables suggest for a term."""
@@ -93,11 +110,12 @@ class Learner:
             observed = [variable for likelihood in evidence for variable in support(likelihood.diagram)]
             return Rates(network, tally, scope.folds, atoms, links, symbols).likelihoods({*observed, *variables})
 
+        seen = {part.form: part.statement.said.times for part in scope.parts if part.role == "observe"}
         leanings = Leanings(
             rates,
             tuple(expected[term] for term in sorted(expected, key=lambda term: term.digest)),
             credited,
-            boosts([*scope.forms("observe"), *conditions], self.prior),
+            boosts(seen | dict.fromkeys(conditions, 1), self.prior),
         )
         return Lesson(scope, proposals + values, leanings, correction if symbols else None)
 

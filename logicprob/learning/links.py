@@ -4,14 +4,13 @@ A link's prior depends only on how many like it there could be. The data choose 
 """
 
 from collections.abc import Iterable
-from functools import lru_cache
 from itertools import combinations
 from math import log
 from typing import NamedTuple
 
 from logicprob.learning.tally import Context, Feature, Tally
 from logicprob.learning.urns import Urn
-from logicprob.logic.clauses import Symbol
+from logicprob.logic.clauses import Symbol, remembered
 
 _LEAST_GAIN = log(1.5)  # a link that explains the data no better than this makes no odds
 _LEAST_POSTERIOR = log(0.05)
@@ -19,7 +18,7 @@ _EXCEPTIONLESS = log(8)  # "always" is one clause however it is read, where "mos
 _APART = log(4)  # that a relation has rates of its own backwards and on the diagonal
 _FEW_ROWS = 4
 _KEPT = 3
-_log_chance = lru_cache(maxsize=1 << 16)(Urn().log_chance)
+_log_chance = remembered(Urn().log_chance)
 
 
 class Link(NamedTuple):
@@ -51,7 +50,8 @@ def own_links(tally: Tally, predicate: Symbol, usable: Iterable[Feature]) -> lis
 def best_links(tally: Tally, predicate: Symbol, usable: Iterable[Feature]) -> list[Link]:
     """The contexts of one or two other predicates that best explain what was observed, the best first."""
     true, false = tally.observed(predicate)
-    everywhere = true.bit_count(), false.bit_count()
+    size = tally.size if tally.repeats else int.bit_count
+    everywhere = size(true), size(false)
     if not all(everywhere) or sum(everywhere) < _FEW_ROWS:
         return []
     neighbours = tally.neighbours(predicate)
@@ -59,10 +59,10 @@ def best_links(tally: Tally, predicate: Symbol, usable: Iterable[Feature]) -> li
     candidates: list[tuple[Context, int, int]] = [((feature,), t, f) for feature, t, f in features]
     if sum(everywhere) >= 2 * _FEW_ROWS:
         candidates += [((a, b), t & u, f & g) for (a, t, f), (b, u, g) in combinations(features, 2)]
-    priors = {size: _prior_odds(size, len({feature.predicate for feature in neighbours})) for size in (1, 2)}
+    priors = {n: _prior_odds(n, len({feature.predicate for feature in neighbours})) for n in (1, 2)}
     links = []
     for context, t, f in candidates:
-        gain = _gain((t.bit_count(), f.bit_count()), everywhere)
+        gain = _gain((size(t), size(f)), everywhere)
         prior = priors[len(context)] + _EXCEPTIONLESS * (len(context) == 2 and not (t and f))
         if _deserves_attention(prior, gain):
             links.append(Link(tuple(sorted(context, key=str)), prior, prior + gain))

@@ -25,7 +25,7 @@ from logicprob.syntax.trees import Sentence
 _BUDGET = 40_000  # steps for all predicates together; those left over keep their fixed coins
 UNKNOWN_EACH, _UNKNOWN_ALL = 12, 40  # draws whose outcome is open, for one predicate and for all
 _DOUBTS = 3  # open atoms on which it may turn whether an atom is a draw at all
-_FALSE = 2**24  # a count diagram's value is trues + falses × this
+_FALSE = 2**26  # a count diagram's value is trues + falses × this
 
 
 def urn(predicate: Symbol, context: Context, hypotheses: frozenset[Sentence]) -> Urn:

@@ -52,19 +52,20 @@ class Tally:
         self.seen: defaultdict[Feature, int] = defaultdict(int)  # observed, and not merely assumed
         self.columns: Counter[Feature] = Counter()  # observations of each truth value, by place
         self.column_count: Counter[Symbol] = Counter()
+        self.repeats: list[int] = []  # for each binary digit, the rows with a 1 there in how many more they stand for
 
-    def add(self, literal: Sentence, observed: bool) -> None:
+    def add(self, literal: Sentence, observed: bool, times: int = 1) -> None:
         atom = unsigned(literal)
         if not is_about_someone(atom):
             return
         feature = Feature(symbol(atom), atom is literal)
         if atom not in self.truth:
             self.truth[atom] = feature.truth
-            self.mark(feature, atom.args)
+            self.mark(feature, atom.args, times)
             if len(atom.args) == 2 and atom.args[0] is not atom.args[1]:
-                self.mark(feature._replace(backwards=True), atom.args[::-1])
+                self.mark(feature._replace(backwards=True), atom.args[::-1], times)
             if observed:
-                self.count(atom, 1)
+                self.count(atom, times)
         elif not observed and self.is_observed(atom):  # what is assumed is no evidence, whichever was said first
             self.count(atom, -1)
 
@@ -81,8 +82,13 @@ class Tally:
         place, other = feature.place
         return row[place] is (row[other] if isinstance(other, int) else other)
 
-    def mark(self, feature: Feature, row: Row) -> None:
-        self.known[feature] |= 1 << self.bits.setdefault(row, len(self.bits))
+    def mark(self, feature: Feature, row: Row, times: int) -> None:
+        if row not in self.bits:
+            self.bits[row] = len(self.bits)
+            self.repeats += [0] * ((times - 1).bit_length() - len(self.repeats))
+            for digit in range((times - 1).bit_length()):
+                self.repeats[digit] |= ((times - 1) >> digit & 1) << self.bits[row]
+        self.known[feature] |= 1 << self.bits[row]
         self.features[row] = (*self.features.get(row, ()), feature)
 
     def also_observing(self, literals: Iterable[Sentence]) -> "Tally":
@@ -111,7 +117,14 @@ class Tally:
         for feature in context:
             rows = self.known.get(feature, 0)
             true, false = true & rows, false & rows
-        return true.bit_count(), false.bit_count()
+        return self.size(true), self.size(false)
+
+    def size(self, rows: int) -> int:
+        """How many there are, with a remembered case counted as often as it was seen."""
+        size = rows.bit_count()
+        for digit, repeated in enumerate(self.repeats):
+            size += (rows & repeated).bit_count() << digit
+        return size
 
     def predicates(self) -> list[Symbol]:
         return list(dict.fromkeys(feature.predicate for feature, rows in self.seen.items() if rows))

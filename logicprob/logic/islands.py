@@ -1,10 +1,11 @@
 """Folding interchangeable individuals into counts, so that the 2,000th raven costs what the tenth did.
 
 An *island* is a set of plain facts tied together by their constants. Islands that differ only in those
-constants have one *shape*, and any one of them can stand for the rest.
+constants have one *shape*, and any one of them can stand for the rest. A remembered case is an island of
+*stand-ins*, constants that nobody can name, and counts as often as it was seen.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -12,10 +13,11 @@ from typing import NamedTuple
 from logicprob.logic.arithmetic import replace
 from logicprob.logic.clauses import remembered
 from logicprob.logic.statements import Part, vocabulary
+from logicprob.syntax.substitution import put_terms
 from logicprob.syntax.trees import Sentence, Term, apply
 
 _UNFOLDED = 3  # so few copies are kept apart, since rules may relate them to one another
-_MAX_CONSTANTS = 4  # a larger island is unlikely to recur
+MAX_CONSTANTS = 4  # a larger island is unlikely to recur
 
 
 @dataclass(eq=False)
@@ -23,6 +25,7 @@ class Island:
     constants: list[Term] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)
     shape: Hashable = None
+    times: int = 1
 
 
 class Fold(NamedTuple):
@@ -40,10 +43,13 @@ class Islands:
         self.mainland: list[Part] = []
         self.homes: dict[Term, Island] = {}
         self.shapes: defaultdict[Hashable, dict[Island, None]] = defaultdict(dict)
+        self.repeats: Counter[Hashable] = Counter()  # for each shape, how many more islands its cases stand for
 
     def add(self, part: Part) -> None:
         self.latest = part.number
         constants = [name for name in vocabulary(part.form).constants if name not in self.anchors]
+        if (times := part.statement.said.times) > 1:  # its copies share whatever has a name
+            constants = list(filter(is_stand_in, constants))
         if not constants:
             self.mainland.append(part)
             return
@@ -51,8 +57,9 @@ class Islands:
         island = max(joined, key=lambda other: len(other.parts), default=Island())
         for other in joined:
             del self.shapes[other.shape][other]
+            self.repeats[other.shape] -= other.times - 1
             if not self.shapes[other.shape]:
-                del self.shapes[other.shape]
+                del self.shapes[other.shape], self.repeats[other.shape]
             if other is not island:
                 island.parts += other.parts
                 constants += other.constants
@@ -61,7 +68,8 @@ class Islands:
             if self.homes.get(name) is not island:
                 self.homes[name] = island
                 island.constants.append(name)
-        island.shape = _shape(island)
+        island.shape, island.times = _shape(island), times
+        self.repeats[island.shape] += times - 1
         self.shapes[island.shape][island] = None
 
     def fold(self, pinned: Iterable[Term]) -> tuple[list[Part], list[Fold]]:
@@ -70,9 +78,9 @@ class Islands:
         apart = list(kept)
         folds = []
         for shape, islands in self.shapes.items():
-            count = len(islands) - sum(island.shape == shape for island in apart)
+            count = len(islands) + self.repeats[shape] - sum(island.shape == shape for island in apart)
             others = (island for island in islands if island not in kept)
-            if count <= _UNFOLDED:
+            if count <= _UNFOLDED and not self.repeats[shape]:
                 kept.update(dict.fromkeys(others))
             else:
                 first = next(others)
@@ -81,8 +89,22 @@ class Islands:
         return self.mainland + [part for island in kept for part in island.parts], folds
 
 
+@remembered
+def with_stand_ins(case: Sentence) -> Sentence:
+    """With a constant of its own for each leading `exists`."""
+    body, stand_ins = case, dict[str, Term]()
+    while body.op == "exists":
+        stand_ins[body.name] = apply(hash((case.digest, body.depth)))
+        body = body.args[0]
+    return put_terms(body, stand_ins) if stand_ins else body
+
+
+def is_stand_in(term: Term) -> bool:
+    return term.op == "apply" and isinstance(term.name, int)
+
+
 def _shape(island: Island) -> Hashable:
-    if len(island.constants) > _MAX_CONSTANTS:
+    if len(island.constants) > MAX_CONSTANTS:
         return island
     constants = tuple(island.constants)
     return frozenset((part.role, _anonymous(part.form, constants)) for part in island.parts)

@@ -94,7 +94,7 @@ class Profile:
     def _blend(self, peers: Runs, shares: Array) -> Array:
         """How the peers turned out. Where they are few, equation 3 takes over."""
         by_share = self.prior / (self.prior + (1 - self.prior) * self._survival(shares))
-        return (int(self.verdicts[peers].sum()) + _FEW_PEERS * by_share) / (len(peers) + _FEW_PEERS)
+        return np.asarray((self.verdicts[peers].sum() + _FEW_PEERS * by_share) / (len(peers) + _FEW_PEERS))
 
 
 def _edges(shares: Array) -> Array:

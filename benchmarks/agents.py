@@ -1,16 +1,19 @@
 """Choosing questions against asking at random, patience against greed, and the cost of limited memory."""
 
 import argparse
+import gc
 import random
+import sys
 import time
 from functools import cache
-from itertools import product
+from itertools import count, islice, product
 from statistics import mean
 
 import logicprob as lp
 from logicprob.agents import GreedyLearner, PatientLearner
 
 SURE = 0.95
+COMPARED = 300  # observations; beyond these, full memory is slow on function values
 FEATURES = ("Red", "Big", "Round", "Heavy", "Shiny")
 NUMBER_RULES = {
     **{f"Times{k}": lambda n, k=k: n % k == 0 for k in (2, 3, 4, 5, 6, 7, 10)},
@@ -95,13 +98,73 @@ def parity():
         print(f"parity: {learner.__name__} asks {asked}, ends at {reasoner.prob('Odd'):.3g}, in {seconds:.2f} s")
 
 
+def literal(true, atom):
+    return atom if true else f"~{atom}"
+
+
+def one_fact_each(rng):
+    return (literal(rng.random() < 0.7, f"Black(r{i})") for i in count())
+
+
+def three_facts_each(rng):
+    for i in count():
+        raven, big = rng.random() < 0.5, rng.random() < 0.3
+        facts = {"Raven": raven, "Big": big, "Black": raven or rng.random() < 0.3}
+        yield from (literal(true, f"{name}(r{i})") for name, true in facts.items())
+
+
+def function_values(rng):
+    return (f"f({i}) = {i + 2}" for i in count())
+
+
+def noisy_values(rng):
+    return (f"f({i}) = {i + 2 if rng.random() < 0.9 else rng.randrange(100)}" for i in count())
+
+
+STREAMS = [
+    (one_fact_each, []),
+    (one_fact_each, ["forall x. Black(x)"]),
+    (three_facts_each, []),
+    (three_facts_each, ["forall x. Raven(x) -> Black(x)", "forall x. Big(x) -> Black(x)"]),
+    (function_values, []),
+    (function_values, ["forall x. f(x) = SSx"]),
+    (noisy_values, []),
+]
+
+
+def memory(stream, considered, length):
+    """Memory is Python's count of live blocks, at its highest in a tenth of the stream: the second, and the last."""
+    limited, full = lp.Reasoner(memory=20), lp.Reasoner()
+    for reasoner in (limited, full):
+        reasoner.consider(*considered)
+    facts, tenth = stream(random.Random(0)), length // 10
+    early = list(islice(facts, min(COMPARED, tenth)))
+    gaps = [abs(limited.observe(fact) - full.observe(fact)) for fact in early]
+    del full, reasoner
+    costs = []
+    for size in [tenth - len(early)] + [tenth] * 9:
+        gc.collect()
+        started, blocks = time.process_time(), 0
+        for fact in islice(facts, size):
+            limited.observe(fact)
+            blocks = max(blocks, sys.getallocatedblocks())
+        costs.append((1000 * (time.process_time() - started) / tenth, blocks))
+    (first_ms, first_blocks), (last_ms, last_blocks) = costs[1], costs[-1]
+    print(f"{stream.__name__}, {len(considered)} considered: {first_ms:.1f} then {last_ms:.1f} ms a step,", end=" ")
+    print(f"{first_blocks:,} then {last_blocks:,} blocks, {len(limited.said())} statements;", end=" ")
+    print(f"predictions differ from full memory's by {mean(gaps):.4f}, at worst {max(gaps):.4f}", flush=True)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=50)
+    parser.add_argument("--observations", type=int, default=20_000)
     arguments = parser.parse_args()
     parity()
-    for game in (concept_game, number_game):
+    for game in (concept_game, number_game) if arguments.games else ():
         hidden_rules(game, range(arguments.games))
+    for stream, considered in STREAMS if arguments.observations else ():
+        memory(stream, considered, arguments.observations)
 
 
 if __name__ == "__main__":

@@ -1,14 +1,17 @@
 """Functions of named individuals, such as `colour(rex) = black`: a value that has come up is likelier to again."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from math import log
 
 from logicprob.beliefs.diagrams import log_sum
 from logicprob.beliefs.prior import Boost, Prior, log_share
+from logicprob.logic.arithmetic import equation
 from logicprob.logic.clauses import Symbol, symbol
 from logicprob.logic.identity import as_attribute
 from logicprob.syntax.trees import Sentence, Term
+
+_RIVALS = 8
 
 
 def boosts(observed: Mapping[Sentence, int], prior: Prior) -> tuple[Boost, ...]:
@@ -33,6 +36,19 @@ def boosts(observed: Mapping[Sentence, int], prior: Prior) -> tuple[Boost, ...]:
             surprise[symbol(term)] += log(counts.total() + _novelty(counts)) - support
         counts[value] += observed[form]
     return (*past, *(Boost(function, factors(counts), surprise[function]) for function, counts in seen.items()))
+
+
+def rival_values(asked: Iterable[Sentence], observed: Mapping[Sentence, int]) -> tuple[Sentence, ...]:
+    """For each attribute asked about, its function's commonest values. Out of view, they would not get their share."""
+    rivals = []
+    for term in dict.fromkeys(term for term, _ in filter(None, map(as_attribute, asked))):
+        counts: Counter[Term] = Counter()
+        for form, times in observed.items():
+            if (other := as_attribute(form)) is not None and symbol(other[0]) == symbol(term):
+                counts[other[1]] += times
+        commonest = sorted(counts, key=lambda value: (-counts[value], value.digest))[:_RIVALS]
+        rivals += [equation(term, value) for value in commonest if counts[value] > 1]
+    return tuple(rivals)
 
 
 def _novelty(counts: Counter[Term]) -> int:

@@ -29,7 +29,7 @@ _PLAIN = frozenset[str]()
 def names(form: Sentence) -> tuple[Term, ...]:
     """Its individuals. A side of an equation is a value, and so is a numeral unless a predicate is said of it."""
     nodes = list(walk([form]))
-    values = {side for node in nodes if node.op == "equals" for side in node.args}
+    values = {side for node in nodes if node.op == "equals" for side in node.args if not is_stand_in(side)}
     subjects = {arg for node in nodes if node.op == "atom" and node.name != "<" for arg in node.args}
     found = (term for term in terms(form) if not term.args and term.op != "variable" and term not in values)
     return tuple(term for term in found if term.op == "apply" or term in subjects)

@@ -10,13 +10,11 @@ from functools import cache, cached_property, reduce
 from math import exp, lgamma, log
 from typing import NamedTuple
 
-from cachetools import LRUCache
-
 from logicprob.beliefs.diagrams import ZERO, log_sum
 from logicprob.beliefs.prior import Forecast, log_share
 from logicprob.logic.arithmetic import Computed
 from logicprob.logic.clauses import Symbol, remembered, symbol
-from logicprob.logic.rewriting import Cell, Law, Rewriter, order
+from logicprob.logic.rewriting import Cell, Derived, Law, Rewriter, order
 from logicprob.syntax.trees import Term, apply, numeral
 
 Fact = tuple[Cell, int]
@@ -27,7 +25,8 @@ _NOVELTY = 2  # a value that no law gives repeats an earlier one, or is new with
 _KEPT, _BEAM, _PATIENCE = 12, 3, 2
 _PROMISING = 30  # moves; a longer law that is in none of these is not tried again in that climb
 _FIRST_SEARCH, _AFRESH, _ALWAYS_SEARCHED = 3, 24, 64  # facts; beyond, a search waits until there are a tenth more
-_MET = 1000  # recent facts whose working is kept
+_FAINT, _BRIEF = 1e-3, 300  # once values are forgotten: the least share for a theory, and the fuel for each recent fact
+_FAR = 200  # a cell's arguments together
 _SCREENED = 300  # facts of one function that a search looks at
 
 
@@ -68,6 +67,13 @@ def as_term(cell: Cell) -> Term:
     return apply(cell[0], *map(numeral, cell[1]))
 
 
+class _Rewriter(Rewriter):
+    """Far along a table, a recursion stops at the first observed value. Otherwise each step would cost more."""
+
+    def by_law(self, cell: Cell) -> Derived | None:
+        return None if self.depth and cell in self.known and sum(cell[1]) > _FAR else super().by_law(cell)
+
+
 @dataclass(frozen=True)
 class Table:
     """What is believed after some facts. `forecasts` has what was expected of each before it came."""
@@ -81,7 +87,7 @@ class Table:
 
     def rewriters(self) -> list[Rewriter]:
         """New each time, since what one remembered would let a later question reach further."""
-        return [Rewriter(theory.laws, self.facts, self.computed) for theory in self.theories]
+        return [_Rewriter(theory.laws, self.facts, self.computed) for theory in self.theories]
 
     @cached_property
     def shares(self) -> list[float]:
@@ -92,10 +98,11 @@ class Table:
         """According to each theory."""
         return [None if (found := r.evaluate(term)) is None else found[0] for r in self.rewriters()]
 
-    def forecast(self, term: Term) -> Forecast:
+    def forecast(self, term: Term, derived: list[int | None] | None = None) -> Forecast:
+        """`derived` are its values, if they have been worked out already."""
         chances: Counter[int] = Counter()
         unexplained, record = 0.0, self.records.get(symbol(term), Record())
-        for theory, share, value in zip(self.theories, self.shares, self.values(term), strict=True):
+        for theory, share, value in zip(self.theories, self.shares, derived or self.values(term), strict=True):
             trust = 0 if value is None else theory.reliability(record)
             unexplained += share * (1 - trust)
             if value is not None:
@@ -109,7 +116,7 @@ class Table:
     def after(self, fact: Fact) -> "Table":
         cell, value = fact
         term = as_term(cell)
-        forecast, derived = self.forecast(term), self.values(term)
+        forecast = self.forecast(term, derived := self.values(term))
         guess = self._guess(fact)
         theories = [_scored(theory, found, value, guess) for theory, found in zip(self.theories, derived, strict=True)]
         facts, searched = {**self.facts, cell: value}, self.searched
@@ -124,21 +131,25 @@ class Table:
 
     def with_recent(self, recent: Iterable[Fact], records: Mapping[Symbol, Record]) -> "Table":
         """Once values are being forgotten, those that pass through memory weigh the theories but start no search."""
-        facts, theories, forecasts = dict(self.facts), list(self.theories), list(self.forecasts)
-        for fact in recent:
-            if fact not in self._met:
-                term = as_term(fact[0])
-                self._met[fact] = self.forecast(term).only(fact[1]), self.values(term), self._guess(fact)
-            forecast, derived, guess = self._met[fact]
-            theories = [_scored(theory, found, fact[1], guess) for theory, found in zip(theories, derived, strict=True)]
-            facts[fact[0]] = fact[1]
-            forecasts.append(forecast)
+        facts, forecasts = dict(self.facts), list(self.forecasts)
+        theories = [t for t, share in zip(self.theories, self.shares, strict=True) if share > _FAINT or not t.laws]
+        rewriters = [_Rewriter(theory.laws, facts, self.computed, _BRIEF) for theory in theories]
+        for cell, value in recent:
+            table = Table(self.computed, facts, tuple(theories), records=records)
+            derived = [None if (found := r.derive(cell)) is None else found[0] for r in rewriters]
+            forecasts.append(table.forecast(as_term(cell), derived).only(value))
+            guess = table._guess((cell, value))
+            theories = [_scored(theory, found, value, guess) for theory, found in zip(theories, derived, strict=True)]
+            facts[cell] = value
         theories.sort(key=lambda theory: -theory.log_weight)
         return Table(self.computed, facts, tuple(theories), tuple(forecasts), self.searched, records)
 
-    @cached_property
-    def _met(self) -> LRUCache[Fact, tuple[Forecast, list[int | None], float]]:
-        return LRUCache(_MET)
+    def derive(self, cell: Cell) -> int | None:
+        """What the best laws give for a cell, whatever was observed of it."""
+        laws, computed = self.theories[0].laws, self.computed
+        far = sum(cell[1]) > _FAR
+        found = (_Rewriter(laws, self.facts, computed, _BRIEF) if far else self.rewriters()[0]).derive(cell)
+        return None if found is None else found[0]
 
     def _guess(self, fact: Fact) -> float:
         earlier = [other for known, other in self.facts.items() if function_of(known) == function_of(fact[0])]

@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from cachetools import LRUCache
+
 from logicprob.beliefs.diagrams import support
 from logicprob.beliefs.evidence import Likelihood
 from logicprob.beliefs.lessons import Lesson
 from logicprob.beliefs.network import Network
 from logicprob.beliefs.prior import Forecast, Leanings, Prior
-from logicprob.learning.attributes import boosts
+from logicprob.learning.attributes import boosts, rival_values
 from logicprob.learning.equations import Fact, Table, function_of
 from logicprob.learning.functions import Tables, credit, forecasts, functions_in, is_numeric, likely_values
 from logicprob.learning.links import Link, best_links, own_links
@@ -20,7 +22,7 @@ from logicprob.logic.clauses import Symbol, symbol, terms, unsigned
 from logicprob.logic.constraints import clause_leaves
 from logicprob.logic.groups import Scope
 from logicprob.logic.knowledge import Knowledge
-from logicprob.logic.rewriting import Cell, as_cell, as_entry
+from logicprob.logic.rewriting import Cell, as_entry
 from logicprob.logic.statements import vocabulary
 from logicprob.syntax.complexity import shared_size
 from logicprob.syntax.trees import Sentence, Term
@@ -38,6 +40,7 @@ class Learner:
         self.entries: dict[Cell, int] = {}
         self.read = 0
         self.recent: dict[Cell, int] = {}  # held verbatim, of functions whose older values are being forgotten
+        self.weighed: LRUCache[tuple[object, ...], Table] = LRUCache(8)
         self.records = read_records(s.said for s in knowledge.statements.values() if s.kind == "tally")
 
     def catch_up(self) -> None:
@@ -50,6 +53,7 @@ class Learner:
         self.read = len(self.knowledge.groups.parts)
 
     def table(self, function: Symbol, conditions: Sequence[Sentence] = ()) -> Table:
+        self.catch_up()
         facts: list[Fact] = [*self.entries.items(), *self.recent.items(), *filter(None, map(as_entry, conditions))]
         facts = list(dict.fromkeys(facts))
         recent = {fact: None for fact in facts if fact[0] not in self.entries and function_of(fact[0]) in self.records}
@@ -57,14 +61,9 @@ class Learner:
         if not self.records:
             return table
         family = set(map(function_of, table.facts))
-        return table.with_recent((fact for fact in recent if function_of(fact[0]) in family), self.records)
-
-    def derived(self, term: Term) -> int | None:
-        """What the best laws give for a cell, whatever was observed of it."""
-        self.catch_up()
-        cell, table = as_cell(term), self.table(symbol(term))
-        found = cell and table.rewriters()[0].derive(cell)
-        return found[0] if found else None
+        if (key := (function, *facts)) not in self.weighed:
+            self.weighed[key] = table.with_recent((f for f in recent if function_of(f[0]) in family), self.records)
+        return self.weighed[key]
 
     def likely(self, term: Term) -> list[Term]:
         """The values that the learned tables suggest for a term."""
@@ -117,7 +116,7 @@ class Learner:
             credited,
             boosts(seen | dict.fromkeys(conditions, 1), self.prior),
         )
-        return Lesson(scope, proposals + values, leanings, correction if symbols else None)
+        return Lesson(scope, proposals + values + rival_values(question, seen), leanings, correction if symbols else None)
 
     def about_functions(
         self, forms: list[Sentence], conditions: Sequence[Sentence], hypotheses: list[Sentence]

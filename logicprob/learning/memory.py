@@ -11,7 +11,7 @@ from logicprob.learning.cases import Cases, names, with_facts, within_room
 from logicprob.learning.equations import Fact
 from logicprob.learning.learner import Learner
 from logicprob.learning.records import outcome, read_records
-from logicprob.logic.clauses import Symbol, leaves, release_caches
+from logicprob.logic.clauses import leaves, release_caches, symbol
 from logicprob.logic.knowledge import Knowledge
 from logicprob.logic.rewriting import as_entry
 from logicprob.logic.statements import Statement
@@ -71,19 +71,16 @@ def _as_value(form: Sentence) -> Fact | None:
     return entry if entry is not None and entry[0][1] else None
 
 
-def _function(value: Sentence) -> Symbol:
-    return value.args[0].name, len(value.args[0].args)
-
-
 def _take_values(
     values: Iterable[Sentence], examples: list[Sentence], tallies: Counter[Sentence], learner: Learner | None
 ) -> None:
     """A function's first values are what its laws are found from, and its first exceptions refute them."""
     for form in (form for form in values if form not in examples):
-        function, value = _function(form), form.args[1].name
-        kept = sum(_function(example) == function for example in examples)
-        derived = None if learner is None or kept < _EXAMPLES else learner.derived(form.args[0])
-        if kept < _EXAMPLES + _EXCEPTIONS * (derived not in (None, value)):
+        function, value = symbol(form.args[0]), form.args[1].name
+        cell = function[0], tuple(arg.name for arg in form.args[0].args)
+        kept = [example.args[1].name for example in examples if symbol(example.args[0]) == function]
+        derived = None if learner is None or len(kept) < _EXAMPLES else learner.table(function).derive(cell)
+        if len(kept) < _EXAMPLES + _EXCEPTIONS * (value not in (kept if derived is None else [derived])):
             examples += [form] * (len(examples) < _ALL_EXAMPLES)
         elif learner is not None:
             record = read_records(_lines("tally", tallies)).get(function)

@@ -1,8 +1,8 @@
 """Forgotten values of a function, as a record of how its laws did, in lines that claim nothing.
 
-    tally 4980 exists x, y. f(x) = y     so many were what the laws gave
-    tally 20 exists x, y. f(x) != y      so many were not
-    tally 57 exists x. f(x) = 6          so many had no law, and were 6
+tally 4980 times exists x, y. f(x) = y   so many were what the laws gave
+tally 20 times exists x, y. f(x) != y    so many were not
+tally 57 times exists x. f(x) = 6        so many had no law, and were 6
 """
 
 from collections import Counter, defaultdict

@@ -101,7 +101,7 @@ def _edges(shares: Array) -> Array:
     """Between bands of about equal size. More runs afford more bands, and more runs in each."""
     bands = max(1, round(len(shares) ** 0.5 / 5))
     edges = np.unique(np.sort(shares)[len(shares) * np.arange(1, bands) // bands])
-    return edges[edges > shares.min(initial=1)]
+    return np.asarray(edges[edges > shares.min(initial=1)])
 
 
 def _measured(search: Search) -> tuple[bool, int, float, list[float]]:

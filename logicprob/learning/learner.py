@@ -116,7 +116,9 @@ class Learner:
             credited,
             boosts(seen | dict.fromkeys(conditions, 1), self.prior),
         )
-        return Lesson(scope, proposals + values + rival_values(question, seen), leanings, correction if symbols else None)
+        return Lesson(
+            scope, proposals + values + rival_values(question, seen), leanings, correction if symbols else None
+        )
 
     def about_functions(
         self, forms: list[Sentence], conditions: Sequence[Sentence], hypotheses: list[Sentence]

@@ -10,6 +10,7 @@ from logicprob.errors import LogicprobError
 from logicprob.learning import findings
 from logicprob.learning.functions import Tables
 from logicprob.learning.learner import Learner, is_run
+from logicprob.learning.memory import after_forgetting
 from logicprob.logic.clauses import unsigned
 from logicprob.logic.knowledge import Knowledge
 from logicprob.logic.statements import Statement
@@ -20,9 +21,12 @@ from logicprob.syntax.trees import Sentence
 
 
 class Engine:
-    def __init__(self, settings: Settings, statements: Iterable[Statement] = (), tables: Tables | None = None) -> None:
+    def __init__(
+        self, settings: Settings, statements: Iterable[Statement] | Knowledge = (), tables: Tables | None = None
+    ) -> None:
         """The statements are not checked. `tables` only saves work, and may be shared."""
-        self.settings, self.knowledge = settings, Knowledge(settings.theory, statements)
+        self.settings = settings
+        self.knowledge = statements if isinstance(statements, Knowledge) else Knowledge(settings.theory, statements)
         self.tables = tables or Tables(settings.theory.computed)
         prior = settings.method.prior
         learns = settings.discover and prior.objective == "cases"
@@ -51,6 +55,13 @@ class Engine:
                 rest.knowledge.add([statement])
         return rest
 
+    def forgetting(self) -> "Engine":
+        """With no more observations than there is memory for."""
+        if self.settings.memory is None:
+            return self
+        knowledge = after_forgetting(self.knowledge, self.learner, self.settings.memory)
+        return self if knowledge is self.knowledge else Engine(self.settings, knowledge, self.tables)
+
     def read(self, kind: Kind, *sentences: Sentence) -> list[Statement]:
         return self.knowledge.read([Said(kind, sentence) for sentence in sentences])
 
@@ -59,11 +70,11 @@ class Engine:
         kind, groups = statements[0].kind if statements else "consider", self.knowledge.groups
         if kind == "lemma" and not all(map(self.knowledge.supports, statements)):
             raise LogicprobError("a lemma's premises must all have been assumed or observed")
-        if kind != "consider":
+        if kind not in ("consider", "tally"):
             if any(statement.form is not TRUE for statement in statements) and self.knowledge.refutes(statements):
                 self.answerer.refuse(statements)
             if kind == "believe" or any(group.believes for group in groups.around(s.form for s in statements)):
-                if kind == "observe":
+                if kind in ("observe", "remember"):
                     self.observe(statements)
                 elif not all(map(self.witness.admits, statements)):
                     consistency.check(self.knowledge, statements)

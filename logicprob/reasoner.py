@@ -82,6 +82,7 @@ class Reasoner:
     level: "exact" counts worlds, 1, 2, … are rounds of the sum-of-squares relaxation, and "auto" counts while it can.
     solver: "newton", or "scs" for the same problems through cvxpy.
     discover: propose generalisations and learn rates unasked. The paper's prior does neither.
+    memory: keep this many observations verbatim, and of older ones only what they taught.
     """
 
     @_within_limits()
@@ -92,8 +93,9 @@ class Reasoner:
         level: Level = "auto",
         solver: str = "newton",
         discover: bool = True,
+        memory: int | None = None,
     ) -> None:
-        self._engine = Engine(Settings.read(prior, theory, level, solver, discover))
+        self._engine = Engine(Settings.read(prior, theory, level, solver, discover, memory))
 
     @_guarded
     def assume(self, *sentences: SentenceLike) -> None:
@@ -108,7 +110,9 @@ class Reasoner:
     @_guarded
     def observe(self, *sentences: SentenceLike) -> float:
         """Condition on these, and return the probability that they had together just before."""
-        return self._engine.observe(self._read("observe", sentences)).value
+        expected = self._engine.observe(self._read("observe", sentences)).value
+        self._engine = self._engine.forgetting()
+        return expected
 
     @_guarded
     def observe_table(self, table: Any, name: str | None = None) -> int:
@@ -119,6 +123,7 @@ class Reasoner:
         """
         facts = read_facts(table, name, {str(symbol[0]) for symbol, _ in self.symbols()})
         self._engine.add(self._read("observe", facts))
+        self._engine = self._engine.forgetting()
         return len(facts)
 
     @_guarded
@@ -146,8 +151,10 @@ class Reasoner:
         statements = engine.knowledge.read([said._replace(each=each)])
         if said.kind == "believe" and (old := engine.knowledge.standing(statements[0].said)) is not None:
             engine = engine.without([old])
+        if said.kind == "tally":  # the learner reads these once, when it is made
+            engine = engine.holding([*engine.statements, *statements])
         engine.add(statements)
-        self._engine = engine
+        self._engine = engine.forgetting()
 
     @_guarded
     def retract(self, sentence: SentenceLike, given: SentenceLike | None = None, each: Names = None) -> None:

@@ -21,16 +21,21 @@ class Settings:
     method: Method
     theory: Theory
     discover: bool
+    memory: int | None
 
     @classmethod
-    def read(cls, prior: PriorLike, theory: TheoryLike, level: Level, solver: str, discover: bool) -> "Settings":
+    def read(
+        cls, prior: PriorLike, theory: TheoryLike, level: Level, solver: str, discover: bool, memory: int | None
+    ) -> "Settings":
         if level not in ("auto", "exact") and (type(level) is not int or level < 1):
             raise LogicprobError(f'level must be "auto", "exact" or a whole number from 1 up, not {level!r}')
         if not isinstance(solver, str) or solver not in SOLVERS:
             raise LogicprobError(f"solver must be {' or '.join(SOLVERS)}, not {solver!r}")
         if not isinstance(discover, bool):
             raise LogicprobError(f"discover must be true or false, not {discover!r}")
-        return cls(Method(load_prior(prior), level, solver), load_theory(theory), discover)
+        if memory is not None and (type(memory) is not int or memory < 0):
+            raise LogicprobError(f"memory must be a whole number of observations, or none, not {memory!r}")
+        return cls(Method(load_prior(prior), level, solver), load_theory(theory), discover, memory)
 
     def arguments(self) -> dict[str, Any]:
         """With what files held in place of their names, so that these alone give the same settings again."""
@@ -41,4 +46,5 @@ class Settings:
             "level": self.method.level,
             "solver": self.method.solver,
             "discover": self.discover,
+            "memory": self.memory,
         }

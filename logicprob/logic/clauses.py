@@ -3,21 +3,34 @@
 A *leaf* is a part of a form that propositional logic cannot open: an atom, an equation or a universal.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import count, product
 from math import prod
+from typing import Any, TypeVar
 
 from logicprob.logic.arithmetic import Computed, replace, rewrite
 from logicprob.syntax.canonical import FALSE, conjoin, conjuncts, negate
-from logicprob.syntax.trees import Node, Sentence, Term, apply, variable, walk
+from logicprob.syntax.trees import Node, Sentence, Term, apply, label_digest, variable, walk
 
 Clause = tuple[Sentence, ...]  # a disjunction; its members are compound where spelling them out would blow up
 Symbol = tuple[object, int]  # a name and an arity
 
 _DISTRIBUTED = 16  # clauses that one disjunction may be multiplied out into
-remembered = lru_cache(maxsize=1 << 14)
+_CACHES: list[Any] = [label_digest]
+T = TypeVar("T")
+
+
+def remembered(function: Callable[..., T]) -> Callable[..., T]:
+    _CACHES.append(cached := lru_cache(maxsize=1 << 14)(function))
+    return cached
+
+
+def release_caches() -> None:
+    """They only save time, and would hold on to thousands of sentences that a limited memory has let go."""
+    for cached in _CACHES:
+        cached.cache_clear()
 
 
 def symbol(node: Node) -> Symbol:

@@ -8,6 +8,7 @@ from logicprob.errors import Contradiction, LimitExceeded, ParseError
 from logicprob.logic.arithmetic import Computed, normalise
 from logicprob.logic.clauses import Symbol, remembered, symbol
 from logicprob.logic.groups import Groups, Scope
+from logicprob.logic.islands import with_stand_ins
 from logicprob.logic.prover import Prover
 from logicprob.logic.statements import Statement
 from logicprob.logic.theories import Theory
@@ -76,6 +77,7 @@ class Knowledge:
 
     def supports(self, lemma: Statement) -> bool:
         facts = {part.form for part in self.groups.parts if part.is_fact}
+        facts.update(statement.topic for statement in self.statements.values() if statement.kind == "remember")
         return lemma.said.given is None or facts.issuperset(conjuncts(_form(lemma.said.given, self.theory.computed)))
 
     def prover(self, scope: Scope, facts: Sequence[Sentence], askable: Sequence[Sentence]) -> Prover:
@@ -127,6 +129,8 @@ def _closed(sentence: Sentence, each: tuple[str, ...]) -> Sentence:
 
 
 def _certainty(said: Said, computed: Computed) -> Sentence:
+    if said.kind in ("remember", "tally"):
+        return _form(with_stand_ins(said.sentence), computed) if said.kind == "remember" else TRUE
     if said.kind != "believe":
         return _form(said.sentence, computed)
     claim = said.sentence if said.chance[0] else ~said.sentence

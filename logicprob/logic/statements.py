@@ -13,6 +13,7 @@ from logicprob.syntax.trees import Sentence, Term, walk
 # A "rule" is what a conditional belief of 0 or 1 lets the prover use. Beliefs get it from the belief itself.
 Role = Kind | Literal["rule"]
 _VERBS = {"theory": "axiom", "assume": "assumed", "consider": "considered", "observe": "observed", "lemma": "lemma"}
+_VERBS |= {"remember": "remembered", "tally": "tallied"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +38,8 @@ class Statement:
     def parts(self) -> list[tuple[Role, Sentence]]:
         if self.kind == "consider":
             return [("consider", self.form)]
+        if self.kind in ("remember", "tally"):  # a tally claims nothing
+            return [("observe", form) for form in conjuncts(self.form) if self.kind == "remember"]
         if self.kind != "believe":
             return [(self.kind, form) for form in conjuncts(self.form)]
         if self.said.is_certain and self.said.given is None:

@@ -20,7 +20,7 @@ USAGE = {
     "watch": ("watch φ", "show φ after each statement, until `unwatch`"),
     "list": ("list", "all that has been said"),
     "undo": ("undo", "take back the last change"),
-    "set": ("set NAME VALUE", "theory, level, prior, solver or discover"),
+    "set": ("set NAME VALUE", "theory, level, prior, solver, discover or memory"),
     "load": ("load FILE", "a saved file, a script, a .csv table, or a TPTP or DIMACS problem"),
     "save": ("save FILE", "write the settings and statements as a script"),
     "quit": ("quit", "leave"),

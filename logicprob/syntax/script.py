@@ -21,7 +21,7 @@ from logicprob.syntax.statements import Interval, Kind, Said, free_variables
 from logicprob.syntax.trees import Sentence, Term
 
 T = TypeVar("T")
-STATEMENTS = ("assume", "consider", "observe", "believe", "lemma")
+STATEMENTS = ("assume", "consider", "observe", "believe", "lemma", "remember", "tally")
 QUESTIONS = (
     "prob",
     "bounds",
@@ -42,6 +42,7 @@ CHOICES = {  # the settings, with the words that they take
     "level": ("auto", "exact"),
     "solver": ("newton", "scs"),
     "discover": ("true", "false"),
+    "memory": ("none",),
 }
 _WORDS: dict[str, Any] = {word.lower(): word for words in CHOICES.values() for word in words}
 _WORDS |= {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False, "none": None}
@@ -131,6 +132,11 @@ class Line:
             return Said("believe", *rest.subject(), chance)
         if self.command == "lemma":
             return Said("lemma", *self._read(parse_question))
+        if self.command in ("remember", "tally"):
+            match, rest = self.take(
+                r"(?:([1-9][0-9]{0,6}|10{7})\s+times\s)?(?![0-9]+\s+times\s|\s)", "a count from 1 to ten million"
+            )
+            return Said(cast(Kind, self.command), rest.sentence(), times=int(match[1] or 1))
         return Said(cast(Kind, self.command), self.sentence())
 
     def setting(self, folder: Path) -> tuple[str, Any]:

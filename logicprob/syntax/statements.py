@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 from logicprob.syntax.names import spelled
 from logicprob.syntax.trees import Sentence, walk
 
-Kind = Literal["theory", "assume", "consider", "observe", "believe", "lemma"]
+Kind = Literal["theory", "assume", "consider", "observe", "believe", "lemma", "remember", "tally"]
+MAX_TIMES = 10**7
 Interval = tuple[float, float]
 
 
@@ -19,9 +20,11 @@ class Said(NamedTuple):
     given: Sentence | None = None
     each: tuple[str, ...] = ()
     chance: Interval = (1.0, 1.0)
+    times: int = 1  # how many forgotten observations it stands for
 
     def __str__(self) -> str:
         stated = "..".join(map(_number, dict.fromkeys(self.chance))) + " " if self.kind == "believe" else ""
+        stated += f"{self.times} times " * (self.times > 1)
         return f"{self.kind} {stated}{subject(self.sentence, self.given, self.each)}"
 
     def __repr__(self) -> str:

@@ -62,7 +62,7 @@ class Node:
             _set(node, "name", name)
             _set(node, "args", args)
             _set(node, "depth", 1 + max(map(_DEPTH, args)) if args else 0)
-            _set(node, "digest", hash((_label_digest(op, name), *map(_DIGEST, args))))
+            _set(node, "digest", hash((label_digest(op, name), *map(_DIGEST, args))))
             entry = _interned[key] = _Entry(node, _forget)
             entry.key = key
         return node
@@ -118,7 +118,7 @@ N = TypeVar("N", bound=Node)
 
 
 @lru_cache(maxsize=1 << 16)
-def _label_digest(op: str, name: object) -> int:
+def label_digest(op: str, name: object) -> int:
     return int.from_bytes(blake2b(ascii((op, name)).encode(), digest_size=8).digest())
 
 

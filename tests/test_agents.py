@@ -125,10 +125,19 @@ def test_questions_are_made_from_the_statements_and_change_nothing():
     r.assume("forall x. Flu(x) -> Fever(x)", "Snow -> Cold")
     r.observe(*(f"Raven(r{i})" for i in range(30)), "~Black(shoe)")
     said = r.statements()
-    assert [str(question) for question, _ in best_question(r, "Flu(ann)")] == ["Fever(ann)"]
+    assert str(best_question(r, "Flu(ann)")[0][0]) == "Fever(ann)"
     wason = [str(question) for question, _ in best_question(r, "forall x. Raven(x) -> Black(x)")]
     assert {"Raven(shoe)", "Black(r0)"} <= set(wason) and "Black(r1)" not in wason
     assert best_question(r, "Raven(r0)") == [] and r.statements() == said
+
+
+def test_stated_probabilities_suggest_the_sharper_test():
+    r = lp.Reasoner()
+    r.believe("Ill(x)", 0.1, each="x")
+    for test, accuracy in (("Swab", 0.7), ("Scan", 0.95)):
+        r.believe(f"{test}(x)", accuracy, given="Ill(x)", each="x")
+        r.believe(f"{test}(x)", 1 - accuracy, given="~Ill(x)", each="x")
+    assert [str(question) for question, _ in best_question(r, "Ill(ann)")] == ["Scan(ann)", "Swab(ann)"]
 
 
 def test_bad_input_is_refused():

@@ -70,6 +70,17 @@ def test_it_keeps_what_was_taught_and_saves_it(stream, considered, questions, wi
     assert loaded.said() == limited.said()
 
 
+def test_forgotten_evidence_still_moves_a_stated_probability(tmp_path):
+    limited, full = lp.Reasoner(memory=2), lp.Reasoner()
+    for r in (limited, full):
+        r.believe("Black(x)", 0.9, given="Dark", each="x")
+        r.believe("Black(x)", 0.5, given="~Dark", each="x")
+        for i in range(12):
+            r.observe(literal(i % 5, f"Black(r{i})"))
+    limited.save(tmp_path / "r.logic")
+    assert lp.Reasoner.load(tmp_path / "r.logic").prob("Dark") == pytest.approx(full.prob("Dark"))
+
+
 def test_names_are_forgotten_unless_something_still_uses_them():
     r = lp.Reasoner(memory=2)
     r.assume("Pet(r1)")

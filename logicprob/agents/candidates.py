@@ -2,29 +2,34 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from functools import reduce
 from itertools import count, islice, product
 
 from logicprob.logic.clauses import Symbol, symbol, terms, unsigned, variables
 from logicprob.logic.statements import vocabulary
 from logicprob.syntax.canonical import conjuncts, to_form
+from logicprob.syntax.statements import Said
 from logicprob.syntax.substitution import put_terms
 from logicprob.syntax.trees import QUANTIFIERS, Sentence, Term, apply, numeral, walk
 
 MAX_CANDIDATES = 60
 
 
-def likely_questions(subjects: Sequence[Sentence], said: Sequence[Sentence]) -> list[Sentence]:
+def likely_questions(subjects: Sequence[Sentence], statements: Sequence[Said]) -> list[Sentence]:
     """The nearest to the subjects, leaving out the subjects themselves and what is plainly known."""
-    related = _related(subjects, said)
-    known = {unsigned(part) for sentence in (*subjects, *said) for part in conjuncts(to_form(sentence))}
-    known -= {unsigned(part) for subject in subjects for part in _several_parts(subject)}
-    questions = dict.fromkeys(islice(_questions(subjects, related, said), len(known) + 20 * MAX_CANDIDATES))
-    return [question for question in questions if unsigned(to_form(question)) not in known][:MAX_CANDIDATES]
+    said = [_mentioning(statement) for statement in statements if statement.kind != "tally"]
+    facts = (statement.sentence for statement in statements if statement.kind in ("assume", "observe"))
+    known = {unsigned(part) for fact in facts for part in conjuncts(to_form(fact))}
+    known.update(unsigned(to_form(subject)) for subject in subjects)
+    questions = islice(_questions(subjects, _related(subjects, said), said), len(known) + 20 * MAX_CANDIDATES)
+    return [q for q in dict.fromkeys(questions) if unsigned(to_form(q)) not in known][:MAX_CANDIDATES]
 
 
-def _several_parts(subject: Sentence) -> tuple[Sentence, ...]:
-    parts = conjuncts(to_form(subject))
-    return parts if len(parts) > 1 else ()
+def _mentioning(statement: Said) -> Sentence:
+    """A closed sentence with all of its symbols, those of a belief's condition too."""
+    given = statement.given
+    sentence = statement.sentence if given is None else Sentence("implies", None, (given, statement.sentence))
+    return reduce(lambda body, name: Sentence("forall", name, (body,)), statement.each, sentence)
 
 
 def _related(subjects: Sequence[Sentence], said: Sequence[Sentence]) -> list[Sentence]:
@@ -52,11 +57,10 @@ def _questions(subjects: Sequence[Sentence], related: list[Sentence], said: Sequ
     predicates = list(dict.fromkeys(symbol(leaf) for leaf in leaves if leaf.op == "atom" and leaf.args))
     own = [term for subject in subjects for term in terms(subject) if _is_name(term)]
     stranger = _stranger(related, said)
-    strangers = [stranger] if any(map(variables, subjects)) else []
     yield from (_instance(subject, stranger) for subject in subjects if subject.op in QUANTIFIERS)
     yield from _atoms(predicates, own)
     yield from (leaf for leaf in leaves if not variables(leaf))
-    yield from _atoms(predicates, [*own, *strangers, *_one_of_each_kind(related)])
+    yield from _atoms(predicates, [*own, stranger, *_one_of_each_kind(related)])
 
 
 def _is_name(term: Term) -> bool:

@@ -32,8 +32,7 @@ def best_question(
     subjects = listed(about)
     mindful = with_in_mind(reasoner, subjects)
     unsettled = [subject for subject in subjects if 0 < mindful.prob(subject) < 1]
-    said = [sentence for _, sentence in reasoner.statements()]
-    questions = likely_questions(unsettled, said) if candidates is None else listed(candidates)
+    questions = likely_questions(unsettled, reasoner.said()) if candidates is None else listed(candidates)
     scored = [(question, _information(mindful, unsettled, question)) for question in questions]
     return sorted((pair for pair in scored if pair[1] or candidates is not None), key=lambda pair: -pair[1])
 

@@ -146,7 +146,13 @@ def _add(cases: Cases, facts: list[Sentence], held: Container[Term], times: int)
 @remembered
 def _existential(form: Sentence, size: int) -> Sentence:
     parts = sorted(conjuncts(form), key=lambda part: str(from_form(negate(part) if part.op == "not" else part)))
-    body = all_of(map(from_form, parts))
+    body = all_of(map(_readable, parts))
     variables = anyone(size, (node.name for node in walk([body])))
     body = _put(body, {apply(place): name for place, name in enumerate(variables)})
     return reduce(lambda inner, name: Sentence("exists", name.name, (inner,)), reversed(variables), body)
+
+
+def _readable(part: Sentence) -> Sentence:
+    if part.op == "not" and part.args[0].op == "conjunction":
+        return reduce(Sentence.__or__, sorted((from_form(negate(option)) for option in part.args[0].args), key=str))
+    return from_form(part)

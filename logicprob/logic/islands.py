@@ -76,11 +76,11 @@ class Islands:
         """The parts that stand for all, with the islands of the `pinned` constants kept as themselves."""
         kept = dict.fromkeys(self.homes[name] for name in pinned if name in self.homes)
         apart = list(kept)
-        folds = []
+        folds = [Fold(tuple(island.constants), island.times - 1) for island in apart if island.times > 1]
         for shape, islands in self.shapes.items():
-            count = len(islands) + self.repeats[shape] - sum(island.shape == shape for island in apart)
+            count = len(islands) + self.repeats[shape] - sum(island.times for island in apart if island.shape == shape)
             others = (island for island in islands if island not in kept)
-            if count <= _UNFOLDED and not self.repeats[shape]:
+            if count <= _UNFOLDED and all(island.times == 1 or island in kept for island in islands):
                 kept.update(dict.fromkeys(others))
             else:
                 first = next(others)

@@ -59,7 +59,9 @@ class Engine:
         """With no more observations than there is memory for."""
         if self.settings.memory is None:
             return self
-        knowledge = after_forgetting(self.knowledge, self.learner, self.settings.memory)
+        # Even with no discovery, it takes a learner to tell which values are exceptions.
+        learner = self.learner or Learner(self.knowledge, self.settings.method.prior, self.tables)
+        knowledge = after_forgetting(self.knowledge, learner, self.settings.memory)
         return self if knowledge is self.knowledge else Engine(self.settings, knowledge, self.tables)
 
     def read(self, kind: Kind, *sentences: Sentence) -> list[Statement]:

@@ -107,6 +107,13 @@ def test_a_counterexample_is_not_forgotten_in_a_wide_table():
     assert len(r.said()) < 125 and r.prob("forall x. P0(x) -> P1(x)") == 0
 
 
+def test_a_late_exception_among_values_is_kept():
+    r = lp.Reasoner(memory=2, discover=False)
+    for i in range(60):
+        r.observe(f"f({i}) = {i + (i == 50)}")
+    assert r.prob("forall x. f(x) = x") == 0 and r.prob("f(49) = 49") < 1
+
+
 def test_a_refuted_hypothesis_stays_so_for_as_long_as_its_refutation_would():
     r, step, even = lp.Reasoner(memory=2), "forall x. P(x) -> P(Sx)", "forall x. Q(x) -> ~P(x)"
     r.consider(step)

@@ -26,7 +26,7 @@ _SWEEP = 200  # times of forgetting, after which caches let go of what was forgo
 _times = count(1)
 
 
-def after_forgetting(knowledge: Knowledge, learner: Learner | None, memory: int) -> Knowledge:
+def after_forgetting(knowledge: Knowledge, learner: Learner, memory: int) -> Knowledge:
     """The knowledge itself if it has no more than that many observations, and otherwise a successor that has not."""
     statements = list(knowledge.statements.values())
     observed = [statement for statement in statements if statement.kind == "observe"]
@@ -72,17 +72,17 @@ def _as_value(form: Sentence) -> Fact | None:
 
 
 def _take_values(
-    values: Iterable[Sentence], examples: list[Sentence], tallies: Counter[Sentence], learner: Learner | None
+    values: Iterable[Sentence], examples: list[Sentence], tallies: Counter[Sentence], learner: Learner
 ) -> None:
     """A function's first values are what its laws are found from, and its first exceptions refute them."""
     for form in (form for form in values if form not in examples):
         function, value = symbol(form.args[0]), form.args[1].name
         cell = function[0], tuple(arg.name for arg in form.args[0].args)
         kept = [example.args[1].name for example in examples if symbol(example.args[0]) == function]
-        derived = None if learner is None or len(kept) < _EXAMPLES else learner.table(function).derive(cell)
+        derived = None if len(kept) < _EXAMPLES else learner.table(function).derive(cell)
         if len(kept) < _EXAMPLES + _EXCEPTIONS * (value not in (kept if derived is None else [derived])):
             examples += [form] * (len(examples) < _ALL_EXAMPLES)
-        elif learner is not None:
+        else:
             record = read_records(_lines("tally", tallies)).get(function)
             # With no room for another value the counting stops, since what was counted so far is a fair sample.
             if derived is not None or record is None or len(record.values) < _TALLIED:

@@ -1,0 +1,125 @@
+"""Clauses with no variable and no equation go to a SAT solver, whose lemmas become the steps of the proof."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from pysat.solvers import Solver
+
+from logicprob.proving.clauses import Clause
+from logicprob.proving.terms import Term, make
+
+_CONFLICTS = 500  # between looks at the budget
+
+
+def is_propositional(clauses: Sequence[Clause]) -> bool:
+    return not any(literal.variables or literal.head.equality for clause in clauses for literal in clause.literals)
+
+
+class _Propagator:
+    """Finds which clauses a lemma follows from by unit propagation. The first two literals of a row are watched."""
+
+    def __init__(self) -> None:
+        self.units: list[tuple[list[int], Clause]] = []
+        self.watches: defaultdict[int, list[tuple[list[int], Clause]]] = defaultdict(list)
+        self.forgotten: set[Clause] = set()
+
+    def add(self, row: list[int], clause: Clause) -> None:
+        entry = list(row), clause
+        for entries in [self.units] if len(row) == 1 else [self.watches[number] for number in row[:2]]:
+            entries.append(entry)
+
+    def reasons(self, lemma: list[int]) -> tuple[Clause, ...]:
+        """The clauses that lead from the lemma's denial to a conflict, in order."""
+        false = set(lemma)
+        trail: list[tuple[list[int], Clause]] = []
+        todo = list(lemma)
+        for row, clause in self._forcing(todo, false):
+            if row[0] in false:
+                needed, chain = set(row), [clause]
+                for its_row, reason in reversed(trail):
+                    if -its_row[0] in needed:
+                        needed.update(its_row)
+                        chain.append(reason)
+                return tuple(reversed(chain))
+            if -row[0] not in false:
+                false.add(-row[0])
+                todo.append(-row[0])
+                trail.append((row, clause))
+        return ()
+
+    def _forcing(self, todo: list[int], false: set[int]) -> Iterator[tuple[list[int], Clause]]:
+        """Each clause with all its literals false, but perhaps the first."""
+        yield from self.units
+        watches, forgotten = self.watches, self.forgotten
+        for number in todo:
+            staying, forcing = [], []
+            for entry in watches[number]:
+                row, clause = entry
+                if clause in forgotten:
+                    continue
+                if row[0] == number:
+                    row[0], row[1] = row[1], number
+                if -row[0] in false:
+                    staying.append(entry)
+                    continue
+                for position in range(2, len(row)):
+                    if row[position] not in false:
+                        row[1], row[position] = row[position], number
+                        watches[row[1]].append(entry)
+                        break
+                else:
+                    staying.append(entry)
+                    forcing.append(entry)
+            watches[number] = staying
+            yield from forcing
+
+
+class SatSearch:
+    """Stands in for `Search`. A conflict counts as an inference."""
+
+    def __init__(self, inputs: Sequence[Clause]) -> None:
+        self.refutation: Clause | None = None
+        self.complete = True
+        self._inputs = inputs
+        self._literals: dict[int, Term] = {}
+        numbers: dict[Term, int] = {}
+        for literal in (literal for clause in inputs for literal in clause.literals):
+            if literal not in numbers:
+                number = len(numbers) // 2 + 1
+                for signed, term in (number, literal), (-number, make(literal.head.opposite, literal.args)):
+                    numbers[term], self._literals[signed] = signed, term
+        self._rows = [[numbers[literal] for literal in dict.fromkeys(clause.literals)] for clause in inputs]
+
+    def steps(self) -> Iterator[int]:
+        self.refutation = next((clause for clause in self._inputs if not clause.literals), None)
+        if self.refutation is not None:
+            return
+        with Solver("glucose4", with_proof=True) as solver:
+            solver.append_formula(self._rows)
+            while True:
+                solver.conf_budget(_CONFLICTS)
+                if (satisfiable := solver.solve_limited()) is not None:
+                    break
+                yield _CONFLICTS
+            lines = [] if satisfiable else [*solver.get_proof(), "0"]
+        yield from self._replay(lines)
+
+    def _replay(self, lines: list[str]) -> Iterator[int]:
+        propagator = _Propagator()
+        for row, clause in zip(self._rows, self._inputs, strict=True):
+            propagator.add(row, clause)
+        lemmas: dict[frozenset[int], Clause] = {}
+        for line in lines:
+            row = [int(word) for word in line.removeprefix("d").split()[:-1]]
+            if line.startswith("d"):
+                if len(row) > 8 and frozenset(row) in lemmas:  # a short one may still be the reason for a unit
+                    propagator.forgotten.add(lemmas.pop(frozenset(row)))
+                continue
+            parents = propagator.reasons(row)
+            lemma = Clause([self._literals[number] for number in row], "propagation", parents, 0, 1)
+            if not row:
+                self.refutation = lemma
+                return
+            lemmas[frozenset(row)] = lemma
+            propagator.add(row, lemma)
+            yield 0

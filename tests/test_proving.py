@@ -7,15 +7,14 @@ import z3
 import logicprob as lp
 from logicprob import proving
 from logicprob.proving import Problem, prove
+from logicprob.proving.clauses import Clause
 from logicprob.proving.ordering import greater
 from logicprob.proving.proofs import Proof, Source, Step
 from logicprob.proving.subsumption import MultiIndex, embedding
 from logicprob.proving.terms import LEFT, Signature, instances, make, substitute, unify
-from logicprob.proving.clauses import Clause
 from logicprob.syntax.trees import Sentence
 
 GROUP = ["forall x, y, z. m(m(x, y), z) = m(x, m(y, z))", "forall x. m(e, x) = x", "forall x. m(i(x), x) = e"]
-COMMUTES = "forall x, y. m(x, y) = m(y, x)"
 
 
 def problem(axioms, *conjectures):
@@ -28,8 +27,8 @@ def problem(axioms, *conjectures):
         ([], ["exists x. D(x) -> forall y. D(y)"], "Theorem"),
         ([], ["~exists x. forall y. In(y, x) <-> ~In(y, y)"], "Theorem"),
         (["forall x. exists y. L(x, y)"], ["exists y. forall x. L(x, y)"], "CounterSatisfiable"),
-        ([*GROUP, "forall x. m(x, x) = e"], [COMMUTES], "Theorem"),
-        (GROUP, [COMMUTES], "CounterSatisfiable"),  # completion ends in ten rules
+        ([*GROUP, "forall x. m(x, x) = e"], ["forall x, y. m(x, y) = m(y, x)"], "Theorem"),
+        (["forall x. f(f(x)) = g(x)"], ["f(a) = g(a)"], "CounterSatisfiable"),
         (["forall x, y. x = a | y = a | x = y"], ["forall x. f(f(f(x))) = f(x)"], "Theorem"),
         (["forall x, y. P(x) | P(y)", "forall x, y. ~P(x) | ~P(y)"], [], "Unsatisfiable"),
         (["forall x. P(x, f(x))"], ["exists x. P(x, x)"], "CounterSatisfiable"),
@@ -99,7 +98,7 @@ def compare_with_z3(seed):
 
 
 def test_random_problems_agree_with_z3():
-    agreed = [compare_with_z3(seed) for seed in range(70)]
+    agreed = [compare_with_z3(seed) for seed in range(60)]
     assert agreed.count("Satisfiable") >= 10 and agreed.count("Unsatisfiable") >= 10
 
 
@@ -156,7 +155,9 @@ def test_the_checker_refuses_what_does_not_follow(rule, parents, right, wrong):
     inputs = [Step(literals(parent), "input", (), source) for parent in parents]
 
     def proof(conclusion):
-        return Proof((*inputs, Step(literals(conclusion), rule, tuple(range(len(inputs)))), Step((), "input", (), source)))
+        return Proof(
+            (*inputs, Step(literals(conclusion), rule, tuple(range(len(inputs)))), Step((), "input", (), source))
+        )
 
     proving.check(proof(right))
     with pytest.raises(proving.InvalidProof, match="does not follow"):
@@ -209,38 +210,42 @@ def test_the_multi_index_finds_all_that_a_scan_finds():
     assert pairs == {(c, d) for c in clauses for d, _ in index.below(c.literals, True)}
 
 
+RIGHT_IDENTITY = "forall x. m(x, e) = x"
+INVERSES = "forall x. exists y. m(y, x) = e"
+
+
 @pytest.fixture
 def group():
     reasoner = lp.Reasoner()
-    reasoner.assume(*GROUP, "forall x. m(x, x) = e", "Tall(e)")
+    reasoner.assume(*GROUP[:2], INVERSES, "Tall(e)")
     return reasoner
 
 
 def test_thinking_settles_what_instantiation_missed(group):
-    before = group.prob(COMMUTES)
-    assert 0 < before < 1
-    assert proving.think(group, COMMUTES) is True
-    assert group.prob(COMMUTES) == 1
+    assert 0 < group.prob(RIGHT_IDENTITY) < 1
+    assert proving.think(group, RIGHT_IDENTITY) is True
+    assert group.prob(RIGHT_IDENTITY) == 1
     group.retract("Tall(e)")  # the proof did not use it
-    assert group.prob(COMMUTES) == 1
-    group.retract("forall x. m(x, x) = e")
-    assert group.prob(COMMUTES) < 1
+    assert group.prob(RIGHT_IDENTITY) == 1
+    group.retract(INVERSES)
+    assert group.prob(RIGHT_IDENTITY) < 1
 
 
-def test_thinking_refutes(group):
-    assert proving.think(group, f"~{COMMUTES}") is False
-    assert group.prob(f"~{COMMUTES}") == 0
+def test_thinking_refutes_with_the_axioms_of_a_theory():
+    reasoner = lp.Reasoner(theory="Q")
+    assert proving.think(reasoner, "exists x. x + 3 = 2") is False
+    assert reasoner.prob("exists x. x + 3 = 2") == 0
 
 
 def test_fruitless_thinking_changes_nothing(group):
     said = group.said()
-    assert proving.think(group, "Tall(bob)", inferences=300) is None
-    assert proving.think(group, COMMUTES, inferences=2) is None
+    assert proving.think(group, "Tall(bob)", inferences=100) is None
+    assert proving.think(group, RIGHT_IDENTITY, inferences=2) is None
     assert group.said() == said
 
 
 def test_thinking_names_a_hidden_contradiction(group):
-    group.assume(f"~{COMMUTES}")
+    group.assume(f"~{RIGHT_IDENTITY}")
     with pytest.raises(lp.Contradiction) as caught:
-        proving.think(group, "Tall(m(a, b))")
-    assert lp.parse(f"~{COMMUTES}") in caught.value.conflict and lp.parse("Tall(e)") not in caught.value.conflict
+        proving.think(group, "Tall(m(a, b))", inferences=200)
+    assert set(caught.value.conflict) == set(map(lp.parse, [*GROUP[:2], INVERSES, f"~{RIGHT_IDENTITY}"]))

@@ -10,7 +10,18 @@ from math import prod
 from typing import Any, NamedTuple
 
 from logicprob.errors import LimitExceeded, LogicprobError
-from logicprob.proving.terms import LEFT, MAX_VARIABLES, VARIABLE, Signature, Symbol, Term, instances, make, substitute, subterms
+from logicprob.proving.terms import (
+    LEFT,
+    MAX_VARIABLES,
+    VARIABLE,
+    Signature,
+    Symbol,
+    Term,
+    instances,
+    make,
+    substitute,
+    subterms,
+)
 from logicprob.syntax import trees
 from logicprob.syntax.trees import Sentence
 
@@ -202,5 +213,7 @@ class Clausifier:
 
 def _nth_variable(index: int) -> Term:
     if index >= MAX_VARIABLES:
-        raise LimitExceeded(f"a clause may have {MAX_VARIABLES} variables; split the sentence, or name some of its parts")
+        raise LimitExceeded(
+            f"a clause may have {MAX_VARIABLES} variables; split the sentence, or name some of its parts"
+        )
     return LEFT[index]

@@ -15,14 +15,15 @@ from logicprob.proving.watchlists import Watchlists, choose, read_clause
 
 _CANDIDATES = 128  # proofs to choose watchlists from, and searches to judge them by
 _COLUMNS = 400  # of counts, that the final trees may read
-_TREES = 120
+_TREES = 200
+_USEFUL = 4  # the weight of a useful clause, since passing one over costs far more than giving a useless one
 _SETTINGS = {
     "objective": "binary",
-    "learning_rate": 0.15,
-    "num_leaves": 32,
+    "learning_rate": 0.1,
+    "num_leaves": 64,
     "min_data_in_leaf": 20,
     "lambda_l2": 5,
-    "feature_fraction": 0.5,
+    "feature_fraction_bynode": 0.2,
     "max_bin": 31,
     "num_threads": 1,
     "force_col_wise": True,
@@ -66,8 +67,9 @@ def fit(lessons: Lessons, watchlists: int = 32, choice: str = "mean") -> Model:
     rows = sparse.vstack([lesson.rows for lesson in flat], format="csr")
     useful = np.concatenate([lesson.useful for lesson in flat])
     weights = np.concatenate([np.full(len(one.useful), len(all_) ** -0.5) for all_ in lessons.values() for one in all_])
+    weights[useful] *= _USEFUL
     # A first, rough model finds the columns worth computing during a search.
-    gains = _grow(rows, useful, weights, _TREES // 2).feature_importance("gain")[FIGURES : FIGURES + COUNTS]
+    gains = _grow(rows, useful, weights, _TREES // 3).feature_importance("gain")[FIGURES : FIGURES + COUNTS]
     columns = sorted(int(column) for column in np.argsort(-gains, kind="stable")[:_COLUMNS] if gains[column] > 0)
     context = [
         sparse.csr_matrix(np.hstack([np.tile(lesson.conjecture, (len(lesson.births), 1)), its_states[lesson.births]]))

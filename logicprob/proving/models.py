@@ -20,7 +20,9 @@ def lightgbm() -> Any:
     try:
         import lightgbm
     except ImportError:
-        raise LogicprobError('learned guidance needs LightGBM; install it with pip install "logicprob[learn]"') from None
+        raise LogicprobError(
+            'learned guidance needs LightGBM; install it with pip install "logicprob[learn]"'
+        ) from None
     return lightgbm
 
 

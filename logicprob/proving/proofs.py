@@ -51,7 +51,8 @@ def _rewrites(clause: Clause) -> Iterator[tuple[Clause, list[Term]]]:
         args = list(literals[position].args)
         for place, wanted in enumerate(target.args):
             if args[place] is not wanted:
-                for equation, args[place] in retrace(args[place], steps):
+                for equation, version in retrace(literals[position].args[place], steps):
+                    args[place] = version
                     literals[position] = make(target.head, tuple(args))
                     yield equation, list(literals)
 

@@ -7,10 +7,8 @@ from itertools import cycle
 from logicprob.proving.clauses import GOAL, Clause
 from logicprob.proving.terms import VARIABLE, Term, subterms
 
-import os
-P = dict(goal=2, other=4, var=3, gterm=1, side=1.5, lit=2, turns="0001000102", init=1, depth=0)
-P.update(eval("dict(%s)" % os.environ.get("P", "")))
-
+_GOAL_SYMBOL, _VARIABLE, _OTHER_SYMBOL, _LITERAL = 2, 3, 4, 2  # costs
+_ASIDE = 1.5  # the factor on the cost of a clause that does not descend from the goal
 Heap = list[tuple[float, int, Clause]]
 
 
@@ -25,43 +23,43 @@ def take(heap: Heap) -> Clause | None:
 
 
 class Queues:
-    """Takes turns between clauses that are near the goal, those that are small, and those that are old."""
+    """Of ten turns, seven go to the clause nearest the goal, two to the smallest and one to the oldest."""
 
     def __init__(self, inputs: Sequence[Clause]) -> None:
         self.goal = [literal for clause in inputs if clause.sources & GOAL for literal in clause.literals]
-        goals = subterms(self.goal)
-        self.goal_symbols = {symbol for term in goals for symbol in (term.head, term.head.opposite)}
-        self.goal_terms = set(goals)
+        self.goal_terms = set(subterms(self.goal))
+        self.goal_symbols = {symbol for term in self.goal_terms for symbol in (term.head, term.head.opposite)}
         self._heaps: tuple[Heap, Heap, Heap] = [], [], []
-        self._turns = cycle([self._heaps[int(turn)] for turn in P["turns"]])
+        near, small, old = self._heaps
+        self._turns = cycle([near, near, near, small, near, near, near, small, near, old])
         self._heap = next(self._turns)
         self.added = self.inferences = 0
 
-    def cost(self, term: Term) -> int:
+    def _cost(self, term: Term) -> int:
         """A size in which the goal's own symbols and terms count for less."""
         if term.head is VARIABLE:
-            return P["var"]
-        cost = P["goal"] if term.head in self.goal_symbols else P["other"]
+            return _VARIABLE
+        cost = _GOAL_SYMBOL if term.head in self.goal_symbols else _OTHER_SYMBOL
         for arg in term.args:
-            cost += arg.cost or self.cost(arg)
-        if P["gterm"] and term in self.goal_terms and not term.variables:
+            cost += arg.cost or self._cost(arg)
+        if not term.variables and term in self.goal_terms:
             cost = (cost + 1) // 2
         term.cost = cost
         return cost
 
     def add(self, clause: Clause) -> int:
         """Returns its size."""
-        cost = size = 0
+        cost: float = 0
+        size = 0
         for literal in clause.literals:
-            cost += (literal.cost or self.cost(literal)) + P["lit"]
+            cost += (literal.cost or self._cost(literal)) + _LITERAL
             size += literal.size
-        cost += P["depth"] * clause.depth
-        if not clause.depth and P["init"]:
-            cost -= 1000
+        if not clause.sources & GOAL:
+            cost *= _ASIDE
         clause.waiting = True
         self.added = age = self.added + 1
         near, small, old = self._heaps
-        heappush(near, (cost if clause.sources & GOAL else cost * P["side"], age, clause))
+        heappush(near, (cost if clause.depth else -1 / cost, age, clause))  # the input goes first
         heappush(small, (size, age, clause))
         heappush(old, (age, age, clause))
         return size

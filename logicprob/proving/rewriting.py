@@ -90,7 +90,8 @@ def retrace(term: Term, steps: Steps) -> Iterator[tuple[Clause, Term]]:
     while True:
         args = list(term.args)
         for position, arg in enumerate(term.args):
-            for equation, args[position] in retrace(arg, steps):
+            for equation, version in retrace(arg, steps):
+                args[position] = version
                 term = make(term.head, tuple(args))
                 yield equation, term
         if term not in steps:

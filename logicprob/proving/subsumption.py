@@ -11,6 +11,7 @@ from logicprob.proving.clauses import Clause
 from logicprob.proving.terms import VARIABLE, Bindings, Term, match
 
 _MAX_TRIES = 500  # matching long clauses can take exponential time, and giving up only keeps a spare clause
+_Option = tuple[Term, tuple[Term, ...], bool]  # a literal, its arguments one way round, and whether its sign differs
 
 
 def _paths(term: Term, place: int) -> int:
@@ -46,7 +47,7 @@ def embedding(general: Sequence[Term], special: Sequence[Term], cutting: bool) -
 
     With `cutting`, it may do so but for the sign of one literal. That literal is then needless, and is returned.
     """
-    choices = []
+    choices: list[tuple[int, int, int, tuple[Term, ...], list[_Option]]] = []
     for pattern in general:
         head, paths = pattern.head, pattern.paths
         opposite = head.opposite if cutting else head
@@ -102,11 +103,10 @@ class MultiIndex:
 
     def below(self, literals: Sequence[Term], cutting: bool) -> list[tuple[Clause, Term | bool]]:
         """The clauses that this one subsumes or, with `cutting`, cuts a literal from."""
-        mine, _, paths = _summary(literals)
-        wanted = [mine]
+        mine, opposite, paths = _summary(literals)
+        codes = [code for code in self._by_code if code & mine == mine or (cutting and code & opposite)]
         if cutting:
-            wanted += {mine & ~literal.head.bit | literal.head.opposite.bit for literal in literals}
-        codes = {code: None for part in wanted for code in self._by_code if code & part == part}
+            codes = [code for code in codes if (mine & ~code).bit_count() < 2]
         return [
             (clause, found)
             for code in codes

@@ -145,7 +145,7 @@ def match(patterns: tuple[Term, ...], targets: tuple[Term, ...], bindings: Bindi
     position = 0
     for pattern in patterns:
         target = targets[position]
-        position += 1
+        position += 1  # noqa: SIM113 (enumerate is slower)
         if pattern.head is VARIABLE:
             if bindings.setdefault(pattern, target) is not target:
                 return False

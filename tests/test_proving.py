@@ -18,7 +18,7 @@ GROUP = ["forall x, y, z. m(m(x, y), z) = m(x, m(y, z))", "forall x. m(e, x) = x
 
 
 def problem(axioms, *conjectures):
-    return Problem([lp.parse(text) for text in axioms], [lp.parse(text) for text in conjectures])
+    return Problem(axioms, conjectures)
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,10 @@
 """From a problem to its SZS status: clausify, search within a budget, and check any proof."""
 
-import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import combinations, pairwise
 from time import thread_time
 
-from logicprob.errors import LimitExceeded
 from logicprob.proving.checker import check
 from logicprob.proving.clauses import GOAL, Clause
 from logicprob.proving.clausify import Clausifier
@@ -18,14 +15,12 @@ from logicprob.proving.propositional import SatSearch, is_propositional
 from logicprob.proving.queues import Queues
 from logicprob.proving.search import Search, without_pure
 from logicprob.proving.terms import Signature
-from logicprob.syntax.trees import Sentence, Term, all_of, collector_paused, numeral, walk
+from logicprob.syntax.trees import Sentence, Term, all_of, numeral, walk
 
-MAX_DEPTH = 2000
 MAX_WAITING = 3_000_000  # clauses, which take about 3 GB
 _MAX_NUMERALS = 100  # that are all told apart; of more, only neighbours are
 _COUNTED = 20  # numerals up to this are tied to 0 by successors
 _SOURCE_BITS = 400  # axioms beyond these share them, which can only mislead the guidance
-PROVED = ("Theorem", "ContradictoryAxioms", "Unsatisfiable")
 
 
 @dataclass(frozen=True)
@@ -40,19 +35,6 @@ class Result:
     inferences: int
     seconds: float
     chance: float | None = None
-
-
-@contextmanager
-def deep_terms() -> Iterator[None]:
-    usual = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(usual, 3 * MAX_DEPTH))
-    try:
-        with collector_paused():
-            yield
-    except RecursionError:
-        raise LimitExceeded(f"this nests over {MAX_DEPTH:,} deep; name some of its parts") from None
-    finally:
-        sys.setrecursionlimit(usual)
 
 
 def _numeral_facts(numerals: list[int], successor: bool) -> Iterator[Sentence]:

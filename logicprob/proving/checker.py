@@ -1,4 +1,4 @@
-"""A small proof checker that shares no code with the search.
+"""A small proof checker that shares no terms, matching or inference code with the search.
 
 It works out afresh all that a step's rule can draw from its parents, with no regard to order or selection,
 and accepts the step if one of those clauses subsumes it. The input clauses are taken as given.
@@ -9,6 +9,7 @@ from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from logicprob.errors import LogicprobError
+from logicprob.proving.depth import deep_terms
 from logicprob.syntax.trees import Node, Sentence
 
 if TYPE_CHECKING:
@@ -49,15 +50,20 @@ def _places(term: Any) -> Iterator[tuple[Any, tuple[int, ...]]]:
             yield from ((part, (index, *path)) for part, path in _places(term[index]))
 
 
+def _variables(term: Any) -> set[str]:
+    return {term} if isinstance(term, str) else set().union(*[_variables(arg) for arg in term[1:]])
+
+
 def _unify(first: Any, second: Any) -> _Values | None:
     values: _Values = {}
     pairs = [(first, second)]
     while pairs:
-        left, right = sorted((_put(term, values) for term in pairs.pop()), key=lambda term: not isinstance(term, str))
+        pair = [_put(term, values) if isinstance(term, str) else term for term in pairs.pop()]
+        left, right = pair if isinstance(pair[0], str) else reversed(pair)
         if left == right:
             continue
         if isinstance(left, str):
-            if any(part == left for part, _ in _places(right)):
+            if left in _variables(_put(right, values)):
                 return None
             values[left] = right
         elif left[0] == right[0] and len(left) == len(right):
@@ -77,8 +83,9 @@ def _match(pattern: Any, term: Any, values: _Values) -> bool:
 
 def _readings(clause: _Clause) -> Iterator[tuple[bool, Any, _Clause]]:
     """Each literal, an equation both ways round, with the rest of the clause."""
-    for sign, atom in clause:
-        rest = [literal for literal in clause if literal != (sign, atom)]
+    distinct = list(dict.fromkeys(clause))
+    for index, (sign, atom) in enumerate(distinct):
+        rest = distinct[:index] + distinct[index + 1 :]
         yield sign, atom, rest
         if atom[0] == _EQUALS:
             yield sign, (_EQUALS, atom[2], atom[1]), rest
@@ -86,17 +93,17 @@ def _readings(clause: _Clause) -> Iterator[tuple[bool, Any, _Clause]]:
 
 def _subsumes(general: _Clause, special: _Clause) -> bool:
     """Whether an instance of the one has only literals of the other, besides any of the form `t != t`."""
-    targets = [(sign, atom) for sign, atom, _ in _readings(special)]
+    targets = {(sign, atom) for sign, atom, _ in _readings(special)}
+
+    def ways(sign: bool, atom: Any, values: _Values) -> list[_Values]:
+        if _variables(atom) <= values.keys():
+            return [values] if (sign, _put(atom, values)) in targets else []
+        return [more for its, target in targets if its == sign and _match(atom, target, more := dict(values))]
 
     def extend(literals: _Clause, values: _Values) -> bool:
-        if not literals:
-            return True
-        options = [
-            [more for its, target in targets if its == sign and _match(atom, target, more := dict(values))]
-            for sign, atom in literals
-        ]
-        tightest = min(range(len(literals)), key=lambda index: len(options[index]))
-        return any(extend(literals[:tightest] + literals[tightest + 1 :], more) for more in options[tightest])
+        options = [(ways(*literal, values), literal) for literal in literals]
+        options = sorted((each for each in options if each[0] != [values]), key=lambda each: len(each[0]))
+        return not options or any(extend([literal for _, literal in options[1:]], more) for more in options[0][0])
 
     return extend([(sign, atom) for sign, atom in general if sign or atom[0] != _EQUALS or atom[1] != atom[2]], {})
 
@@ -187,10 +194,11 @@ def _follows(rule: str, parents: list[Sequence[Sentence]], conclusion: Sequence[
     if (rule, len(parents)) not in _RULES:
         return False
     premises = [_clause(parent, f"{index}:") for index, parent in enumerate(parents)]
-    claimed = _clause(conclusion, "")
+    claimed = _clause(conclusion, "claimed:")
     return any(_subsumes(drawn, claimed) for drawn in _RULES[rule, len(parents)](*premises))
 
 
+@deep_terms()
 def check(proof: "Proof") -> None:
     """Raise `InvalidProof` unless each step is an input or follows from earlier ones, and the last is empty."""
     steps = proof.steps

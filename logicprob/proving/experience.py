@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from logicprob.proving.attempts import Attempt, deep_terms
+from logicprob.proving.attempts import Attempt
 from logicprob.proving.clauses import Clause
+from logicprob.proving.depth import deep_terms
 from logicprob.proving.features import COUNTS, MAX_SIZE, Features, Matrix
 from logicprob.proving.guidance import Guided
 from logicprob.proving.models import Model, booster

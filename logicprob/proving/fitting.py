@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from logicprob.proving.attempts import deep_terms
+from logicprob.proving.depth import deep_terms
 from logicprob.proving.experience import Lesson
 from logicprob.proving.features import COUNTS, FIGURES, Matrix
 from logicprob.proving.models import Model, lightgbm

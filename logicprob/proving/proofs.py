@@ -7,6 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from logicprob.proving.clauses import Clause
+from logicprob.proving.depth import deep_terms
 from logicprob.proving.rewriting import retrace
 from logicprob.proving.terms import VARIABLE, Term, make
 from logicprob.syntax import trees
@@ -39,6 +40,7 @@ class Proof:
     def sources(self) -> list[Source]:
         return list(dict.fromkeys(step.source for step in self.steps if step.source is not None))
 
+    @deep_terms()
     def __str__(self) -> str:
         return "\n".join(_line(number, step) for number, step in enumerate(self.steps))
 

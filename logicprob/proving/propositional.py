@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from pysat.solvers import Solver
 
@@ -28,24 +29,28 @@ class _Propagator:
         for entries in [self.units] if len(row) == 1 else [self.watches[number] for number in row[:2]]:
             entries.append(entry)
 
-    def reasons(self, lemma: list[int]) -> tuple[Clause, ...]:
-        """The clauses that lead from the lemma's denial to a conflict, in order."""
-        false = set(lemma)
+    def trail(self, lemma: list[int]) -> list[tuple[list[int], Clause]]:
+        """Deny the lemma, and list the clauses that then force their first literal, up to one that conflicts."""
+        false, todo = set(lemma), list(lemma)
         trail: list[tuple[list[int], Clause]] = []
-        todo = list(lemma)
         for row, clause in self._forcing(todo, false):
             if row[0] in false:
-                needed, chain = set(row), [clause]
-                for its_row, reason in reversed(trail):
-                    if -its_row[0] in needed:
-                        needed.update(its_row)
-                        chain.append(reason)
-                return tuple(reversed(chain))
+                return [*trail, (row, clause)]
             if -row[0] not in false:
                 false.add(-row[0])
                 todo.append(-row[0])
                 trail.append((row, clause))
-        return ()
+        return trail
+
+    def reasons(self, lemma: list[int]) -> tuple[Clause, ...]:
+        """Just the part of the trail that the conflict needs."""
+        needed: set[int] = set()
+        chain: list[Clause] = []
+        for row, clause in reversed(self.trail(lemma)):
+            if not chain or -row[0] in needed:
+                needed.update(row)
+                chain.append(clause)
+        return tuple(reversed(chain))
 
     def _forcing(self, todo: list[int], false: set[int]) -> Iterator[tuple[list[int], Clause]]:
         """Each clause with all its literals false, but perhaps the first."""
@@ -109,17 +114,17 @@ class SatSearch:
         for row, clause in zip(self._rows, self._inputs, strict=True):
             propagator.add(row, clause)
         lemmas: dict[frozenset[int], Clause] = {}
-        for line in lines:
-            row = [int(word) for word in line.removeprefix("d").split()[:-1]]
-            if line.startswith("d"):
-                if len(row) > 8 and frozenset(row) in lemmas:  # a short one may still be the reason for a unit
-                    propagator.forgotten.add(lemmas.pop(frozenset(row)))
+        for deleted, run in groupby(lines, key=lambda line: line.startswith("d")):
+            rows = [[int(word) for word in line.removeprefix("d").split()[:-1]] for line in run]
+            if deleted:  # the solver also deletes the reasons for what it has settled, which a proof still needs
+                dropped = {lemmas.pop(key) for key in map(frozenset, rows) if key in lemmas}
+                propagator.forgotten |= dropped - {clause for _, clause in propagator.trail([])}
                 continue
-            parents = propagator.reasons(row)
-            lemma = Clause([self._literals[number] for number in row], "propagation", parents, 0, 1)
-            if not row:
-                self.refutation = lemma
-                return
-            lemmas[frozenset(row)] = lemma
-            propagator.add(row, lemma)
-            yield 0
+            for row in rows:
+                lemma = Clause([self._literals[number] for number in row], "propagation", propagator.reasons(row), 0, 1)
+                if not row:
+                    self.refutation = lemma
+                    return
+                lemmas[frozenset(row)] = lemma
+                propagator.add(row, lemma)
+                yield 0

@@ -6,7 +6,8 @@ from os import PathLike
 from pathlib import Path
 
 from logicprob.errors import LogicprobError
-from logicprob.proving.attempts import Attempt, Result, deep_terms
+from logicprob.proving.attempts import Attempt, Result
+from logicprob.proving.depth import deep_terms
 from logicprob.proving.dimacs import read_dimacs
 from logicprob.proving.guidance import Guided
 from logicprob.proving.models import Model

@@ -8,17 +8,19 @@ from logicprob.proving.queues import Queues
 from logicprob.proving.simplifying import Simplifier, without_definitions
 from logicprob.proving.terms import MAX_VARIABLES, Term
 
+_PURE_ROUNDS = 10  # a long chain of rules would lose just two links a round
 _MAX_GROWTH = 1000  # symbols that a clause may have beyond the largest in the input
 
 
 def without_pure(clauses: list[Clause]) -> list[Clause]:
     """A predicate that has only one sign can be made true, so its clauses play no part in a refutation."""
-    while True:
+    for _ in range(_PURE_ROUNDS):
         heads = {literal.head for clause in clauses for literal in clause.literals}
         pure = {head for head in heads if head.opposite not in heads and not head.equality}
         if not pure:
-            return clauses
+            break
         clauses = [clause for clause in clauses if not any(literal.head in pure for literal in clause.literals)]
+    return clauses
 
 
 def _size(clause: Clause) -> int:

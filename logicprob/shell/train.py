@@ -53,10 +53,7 @@ def train(
     jobs: int | None,
     scheduler: str | None,
 ) -> None:
-    """Learn to guide `prove` from the TPTP problems (*.p) in and below FOLDER.
-
-    The model is saved after each batch, so an interrupted run keeps what it has learned.
-    """
+    """Learn to guide `prove` from the TPTP problems (*.p) in and below FOLDER."""
     if not os.access(model.parent, os.W_OK):
         raise LogicprobError(f"cannot write {model}: its folder is missing or read-only")
     paths = sorted(path for path in folder.rglob("*.[pP]") if path.is_file())
@@ -65,8 +62,8 @@ def train(
     problems = [read_problem(path) for path in paths]
     with _workers(jobs, scheduler):
         for progress in training(problems, seconds, rounds, watchlists, choice):
-            if progress.model is not None:
-                progress.model.save(model)
             known = f"learned from {len(progress.lessons)} of {len(problems)} so far"
             click.echo(f"round {progress.round}: proved {progress.proved} of {progress.tried}; {known}")
+    assert progress.model is not None
+    progress.model.save(model)
     click.echo(f"saved {model}")

@@ -115,7 +115,7 @@ def test_the_pigeonhole_principle_gets_a_checked_proof():
 
 
 def test_budgets_stop_an_endless_search_and_repeat():
-    endless = problem(["P(a)", "forall x, y. P(x) & P(y) -> P(g(x, y))", "forall x. ~P(f(x))"])
+    endless = problem(["P(a, a)", "forall x, y. P(x, y) -> P(f(x), a) & P(g(x), a)"])
     first, second = (prove(endless, None, 200) for _ in range(2))
     assert first.status == "ResourceOut" and first.proof is None and first.inferences == second.inferences
     assert prove(endless, 0.01).status == "Timeout"

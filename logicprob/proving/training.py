@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 from math import ceil
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from joblib import Parallel, delayed
 
@@ -67,16 +67,8 @@ def training(
         raise LogicprobError("no search found a proof to learn from; allow more seconds, or add easier problems")
 
 
-def train(
-    problems: Sequence[Problem],
-    seconds: float = 1,
-    rounds: int = 2,
-    watchlists: int = 32,
-    choice: str = "mean",
-    jobs: int | None = None,
-) -> Model:
-    """The last model of `training`."""
-    for progress in training(problems, seconds, rounds, watchlists, choice, jobs):
-        model = progress.model
-    assert model is not None
-    return model
+def train(problems: Sequence[Problem], **options: Any) -> Model:
+    """The last model of `training`, which takes the same options."""
+    *_, last = training(problems, **options)
+    assert last.model is not None
+    return last.model

@@ -19,6 +19,11 @@ def formula(rng, atoms=ATOMS, depth=2):
     return f"{rng.choice(['', '', '~'])}({formula(rng, atoms, depth - 1)} {operator} {formula(rng, atoms, depth - 1)})"
 
 
+def random_clauses(rng, variables, count):
+    literals = ([rng.choice(["", "~"]) + f"V{v}" for v in rng.sample(range(variables), 3)] for _ in range(count))
+    return [f"({' | '.join(clause)})" for clause in literals]
+
+
 def truth(sentence, world):
     values = [truth(arg, world) for arg in sentence.args] if sentence.op != "atom" else []
     return {

@@ -1,11 +1,14 @@
 import random
+import re
 
 import numpy as np
 import pytest
-from generators import ATOMS, formula, models, tell
+from generators import ATOMS, GROUND, formula, models, propositional_story, quantified_story, random_clauses, tell
+from pysat.solvers import Glucose4
 from pytest import approx
 
 import logicprob as lp
+from logicprob.beliefs.worlds import Worlds
 
 ALL_BLACK, RAVEN_RULE = "forall x. Black(x)", "forall x. Raven(x) -> Black(x)"
 levels = pytest.mark.parametrize("level", ["exact", 1])
@@ -19,6 +22,26 @@ def test_observing_is_counting_worlds():
             reasoner = lp.Reasoner(level="exact")
             assert reasoner.observe(*facts) == approx(len(possible) / 2 ** len(ATOMS))
             assert reasoner.prob(asked) == approx(len(models(*facts, asked)) / len(possible))
+
+
+@pytest.mark.parametrize("story", [propositional_story, quantified_story])
+def test_search_and_summing_out_count_alike(story, monkeypatch):
+    def answers():
+        atoms = ATOMS if story is propositional_story else GROUND
+        return [tell(story(rng), level="exact").prob(formula(rng, atoms)) for rng in map(random.Random, range(25))]
+
+    by_summing = answers()
+    monkeypatch.setattr(Worlds, "by_summing", Worlds.by_search)
+    assert answers() == approx(by_summing)
+
+
+def test_tight_constraints_are_counted_exactly():
+    clauses = random_clauses(random.Random(1), 60, 245)
+    numbered = [[(int(n) + 1) * (-1 if sign else 1) for sign, n in re.findall(r"(~?)V(\d+)", c)] for c in clauses]
+    shares = (np.array(list(Glucose4(bootstrap_with=numbered).enum_models())) > 0).mean(axis=0)
+    place = np.abs(shares - 0.4).argmin()
+    value, method = tell([("assume", " & ".join(clauses))]).answer(f"V{place}")[:2]
+    assert 0 < value < 1 and (value, method) == (approx(shares[place]), "exact")
 
 
 @levels

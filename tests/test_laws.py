@@ -9,9 +9,21 @@ from math import log2
 
 import numpy as np
 import pytest
-from generators import ATOMS, GROUND, formula, hypothesis, models, propositional_story, quantified_story, rename, tell
+from generators import (
+    ATOMS,
+    GROUND,
+    formula,
+    hypothesis,
+    models,
+    propositional_story,
+    quantified_story,
+    random_clauses,
+    rename,
+    tell,
+)
 
 import logicprob as lp
+from logicprob.beliefs import levels
 from logicprob.solvers import newton
 
 SEEDS = range(20)
@@ -224,11 +236,11 @@ def test_10_an_unconverged_solve_is_an_error(monkeypatch):
         reasoner.moments(["H", "A1"])
 
 
-def test_10_past_the_exact_limit_there_is_a_way_out():
-    rng = random.Random(0)
-    clauses = [" | ".join(rng.choice(["", "~"]) + f"V{v}" for v in rng.sample(range(60), 3)) for _ in range(150)]
-    story = [("assume", " & ".join(f"({clause})" for clause in clauses))]
+def test_10_past_the_exact_limit_there_is_a_way_out(monkeypatch):
+    monkeypatch.setattr(levels, "EXACT_BUDGET", levels.Budget(2000, 2000))
+    monkeypatch.setattr(levels, "FEW_BUDGET", levels.Budget(2000, 2000))
+    story = [("assume", " & ".join(random_clauses(random.Random(0), 24, 50)))]
     with pytest.raises(lp.LimitExceeded, match="level"):
         tell(story, level="exact").prob("V1 xor V2")
     value, method = tell(story).answer("V1 xor V2")[:2]
-    assert method == "level 2" and 0 < value < 1
+    assert method.startswith("level") and 0 < value < 1

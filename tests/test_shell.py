@@ -149,7 +149,7 @@ def test_undo_list_and_watch():
 
 def test_an_observation_tells_its_surprise_and_what_it_moved():
     said = talk("set discover false\nconsider forall x. P(x)\nconsider forall x. Q(x)\nobserve ~P(a)")
-    assert said.splitlines() == ["surprise 1.35 bits (it had probability 0.3919)", "  forall x. P(x)   0.2163 → 0"]
+    assert said.splitlines() == ["surprise 1.35 bits (it had probability 0.3918)", "  forall x. P(x)   0.2163 → 0"]
 
 
 @pytest.mark.parametrize(

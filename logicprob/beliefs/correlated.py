@@ -1,6 +1,6 @@
 """A moment matrix held as marginals and correlations, which takes a quarter of the room that its cells do."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -40,7 +40,7 @@ class Correlated:
         if self.matrix.size:
             signed = np.outer(np.sqrt(self.marginals.prod(axis=1)), [-1, 1]).ravel()
             # A settled row has no deviation, so it does not matter which entry it reads.
-            place = np.maximum(np.cumsum(self.marginals.all(axis=1)) - 1, 0).astype(np.intp).repeat(2)
+            place = np.maximum(np.cumsum(self.marginals.all(axis=1)) - 1, 0).repeat(2)
             cells += self.matrix[place[literals]].take(place, 1) * signed[literals, None] * signed
         np.maximum(cells, TINY, out=cells)
         first, second = self.forbidden[:, np.isin(self.forbidden[0], literals)]
@@ -54,9 +54,9 @@ class Correlated:
 Joint = Array | Correlated
 
 
-def among(joint: Joint, rows: Any) -> Array:
+def among(joint: Joint, rows: Iterable[int]) -> Array:
     """The cells between the literals of these rows."""
-    literals = (2 * np.array(rows, dtype=np.intp)[:, None] + [0, 1]).ravel()
+    literals = np.array([2 * row + truth for row in rows for truth in (0, 1)], dtype=np.intp)
     return joint[literals].take(literals, 1)
 
 

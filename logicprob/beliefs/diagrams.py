@@ -63,8 +63,13 @@ class Workbench:
         self.budget = budget
         self.nodes: dict[tuple[int, Diagram, Diagram], Decision] = {}
 
+    def spend(self, steps: float) -> None:
+        self.budget -= steps
+        if self.budget < 0:
+            raise TooLarge
+
     def decide(self, variable: int, low: Diagram, high: Diagram) -> Diagram:
-        self.budget -= 1
+        self.budget -= 1  # as `spend` does, in the one place where a call would be felt
         if self.budget < 0:
             raise TooLarge
         if low == high:

@@ -14,7 +14,7 @@ from logicprob.beliefs.lessons import Lesson
 from logicprob.beliefs.network import Network
 from logicprob.beliefs.prior import Leanings, Prior
 from logicprob.beliefs.shaping import Shifts, shaped
-from logicprob.beliefs.worlds import Worlds
+from logicprob.beliefs.worlds import Budget, Worlds
 from logicprob.errors import LimitExceeded
 from logicprob.logic.grounding import Situation
 from logicprob.solvers import SOLVERS
@@ -27,8 +27,9 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-AUTO_BUDGET = 100_000  # counting steps before "auto" turns to level 1
-EXACT_BUDGET = 2_000_000
+# Level 1 is for many hypotheses. With few, it has little to add, so "auto" counts for longer before it turns to it.
+MANY_BUDGET, FEW_BUDGET = Budget(100_000, 50_000), Budget(600_000, 3_000_000)
+EXACT_BUDGET = Budget(2_000_000, 10_000_000)
 _FEW_IN_MIND = 16
 _KEPT_BYTES = 150_000_000  # of matrices, for one prior
 
@@ -81,7 +82,7 @@ class Model:
 
         def attempt(base: Network, beliefs: Callable[[Network, list[Likelihood]], Beliefs]) -> tuple[T, Effort]:
             network = base.for_question()
-            evidence = likelihoods(network, observed, lesson.scope.folds, EXACT_BUDGET)
+            evidence = likelihoods(network, observed, lesson.scope.folds, EXACT_BUDGET.summing)
             variables = [network.define(form) for form in forms]
             if lesson.correction is not None:
                 evidence += lesson.correction(network, evidence, variables)
@@ -89,15 +90,14 @@ class Model:
             return read(posterior, variables), Effort(posterior.level, posterior.rows, cramped=network.cramped)
 
         if isinstance(self.method.level, str):
-            # Level 1 is for many hypotheses. With few, it has little to add, so counting gets longer to try.
-            patience = 1 if len(self.network.in_mind) > _FEW_IN_MIND else 6
-            budget = patience * AUTO_BUDGET if self.method.level == "auto" else EXACT_BUDGET
+            usual = MANY_BUDGET if len(self.network.in_mind) > _FEW_IN_MIND else FEW_BUDGET
+            budget = usual if self.method.level == "auto" else EXACT_BUDGET
             try:
                 return attempt(self.exact_network, lambda network, evidence: Worlds(network, evidence, budget))
             except TooLarge:
                 if self.method.level == "exact":
                     raise LimitExceeded(
-                        f'there are too many worlds to count in {EXACT_BUDGET:,} steps; use level="auto" or level=1'
+                        f'there are too many worlds to count in {budget.search:,} steps; use level="auto" or level=1'
                     ) from None
         return attempt(self.exact_network if self.network.stated else self.network, self.relaxation)
 

@@ -4,7 +4,7 @@ Each sentence counts with its negation, and each pair with its four cells. Alone
 singular matrix, which no update could leave, so a little entropy is added (§6.1.1).
 """
 
-from itertools import combinations, permutations
+from itertools import combinations
 from math import exp
 
 import numpy as np
@@ -137,17 +137,8 @@ def _over_many_rows(network: Network, situation: Situation, prior: Prior, variab
     # The solver meets each pair twice, and a row alone once.
     weights = (np.exp(prior.log_weight(1) * (lengths - bits.min())) / prior.entropy + 1) * (1 + np.eye(count))
     possible = _possible_pairs(Prover(situation.theory + situation.assumed, literals, situation.computed), literals)
-    # A row that conjoins two others is the same event as their cell.
-    places = np.arange(4 * count**2).reshape(2, 2, count, count).transpose(2, 0, 3, 1).reshape(2 * count, 2 * count)
-    numbers = {literal: number for number, literal in enumerate(literals)}
-    twins = [
-        (places[numbers[form], numbers[form]], places[numbers[a], numbers[b]])
-        for form in forms
-        if form.op == "conjunction" and len(form.args) == 2 and all(member in numbers for member in form.args)
-        for a, b in permutations(form.args)
-    ]
     cells = np.ascontiguousarray(possible.reshape(count, 2, count, 2).transpose(1, 3, 0, 2))
-    matrix = alternating.solve(alternating.PairProblem(weights, cells, np.array(twins, dtype=np.intp).reshape(-1, 2).T))
+    matrix = alternating.solve(alternating.PairProblem(weights, cells, _twins(literals, possible)))
     signs = np.hstack([np.ones((2 * count + 2, 1)), np.kron(np.eye(count + 1), [[-1], [1]])]) / 2
     signs[:, 0] += signs[:, 1]
     joint = np.maximum((signs := np.delete(signs, 1, axis=1)) @ matrix @ signs.T, TINY)
@@ -159,12 +150,27 @@ def _over_many_rows(network: Network, situation: Situation, prior: Prior, variab
 def _possible_pairs(prover: Prover, literals: list[Sentence]) -> NDArray[np.bool_]:
     """For each two literals, whether they can both hold, as far as propagation tells."""
     places = {prover.literal(literal): place for place, literal in enumerate(literals)}
-    possible = np.kron(np.eye(len(literals) // 2), [[0, 1], [1, 0]]) == 0
+    possible: NDArray[np.bool_] = np.kron(np.eye(len(literals) // 2), [[0, 1], [1, 0]]) == 0
     for place, literal in enumerate(literals):
         implied = prover.propagate(literal)
         excluded = slice(None) if implied is None else [places[-number] for number in implied if -number in places]
         possible[place, excluded] = possible[excluded, place] = False
     return possible
+
+
+def _twins(literals: list[Sentence], possible: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """Pairs of cells that are one event: with a literal that implies its other members, a conjunction is its last."""
+    count, numbers = len(literals) // 2, {literal: number for number, literal in enumerate(literals)}
+    places = np.arange(4 * count**2).reshape(2, 2, count, count).transpose(2, 0, 3, 1).reshape(2 * count, 2 * count)
+    found = [np.empty((2, 0), np.intp)]
+    for form, number in numbers.items():
+        if form.op == "conjunction" and all(member in numbers for member in form.args):
+            members = np.array([numbers[member] for member in form.args])
+            unimplied = possible[members ^ 1]
+            others = np.flatnonzero((unimplied.sum(axis=0) == 1) & possible[number])
+            last = members[unimplied[:, others].argmax(axis=0)]
+            found += [np.array([side[number, others], side[last, others]]) for side in (places, places.T)]
+    return np.hstack(found)
 
 
 def _affine(cells: list[Cell], count: int) -> Cells:

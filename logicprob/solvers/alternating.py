@@ -8,10 +8,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 from scipy.linalg import eigh
+from scipy.sparse.csgraph import connected_components
 
 from logicprob.errors import SolverError
-from logicprob.solvers.linalg import one_thread
+from logicprob.solvers.linalg import Entries, one_thread
 from logicprob.solvers.problem import Array
 
 Singles = NDArray[np.float32]  # cells need no more precision, and there are millions of them
@@ -45,7 +47,7 @@ def _alternate(problem: PairProblem) -> Array:
     scales = np.append(np.linalg.norm(scales), scales) * _BALANCE**0.25
     scaling = np.outer(scales, scales)
     pull, hold = weights / 4, scaling**2
-    matrix = np.eye(size + 1)
+    matrix, twins = np.eye(size + 1), _events(problem.twins)
     targets = np.append(_cells(matrix), matrix).astype(np.float32)
     cell_target, cone_target = (
         targets[: 4 * size**2].reshape(2, 2, size, size),
@@ -53,7 +55,7 @@ def _alternate(problem: PairProblem) -> Array:
     )
     mixer = _Anderson(np.append(np.broadcast_to(np.sqrt(weights), cell_target.shape), scaling).astype(np.float32))
     for _ in range(MAX_STEPS):
-        cells = _best_cells(problem, cell_target, stiffness)
+        cells = _best_cells(problem, twins, cell_target, stiffness)
         cone = _best_definite(cone_target * scaling, stiffness) / scaling
         # The matrix that is nearest to both reflections.
         (neither, second), (first, both) = 2 * cells - cell_target
@@ -77,15 +79,21 @@ def _cells(matrix: Array) -> Singles:
     return cells
 
 
-def _best_cells(problem: PairProblem, target: Singles, stiffness: float) -> Singles:
+def _events(pairs: NDArray[np.intp]) -> Entries:
+    """The cells that have a twin, and for each a number that it shares with all its twins."""
+    places, ends = np.unique(pairs.ravel(), return_inverse=True)
+    links = sparse.coo_array((np.ones(pairs.shape[1]), tuple(ends.reshape(2, -1))), (len(places),) * 2)
+    return places, connected_components(links)[1]
+
+
+def _best_cells(problem: PairProblem, twins: Entries, target: Singles, stiffness: float) -> Singles:
     """Each maximises its weight times its log, less the penalty for its distance from the target."""
-    first, second = problem.twins
-    if len(first):
-        target, weights = target.copy(), np.broadcast_to(problem.weights, target.shape).flat
-        groups, which = np.unique(first, return_inverse=True)
-        pooled = weights[groups] * target.flat[groups] + np.bincount(which, weights[second] * target.flat[second])
-        pooled /= weights[groups] + np.bincount(which, weights[second])
-        target.flat[groups], target.flat[second] = pooled, pooled[which]
+    places, events = twins
+    if len(places):
+        target, weights = target.copy(), np.broadcast_to(problem.weights, target.shape).flat[places]
+        target.flat[places] = (np.bincount(events, weights * target.flat[places]) / np.bincount(events, weights))[
+            events
+        ]
     cells: Singles = np.square(target)
     cells += 4 / stiffness
     np.sqrt(cells, out=cells)

@@ -198,8 +198,8 @@ class _System:
         share = np.where(entries[0] == entries[1], 0.5, 1)
         hessian = LinearOperator(shape, lambda d: sandwich(matrix, entries, d), dtype=float)
         guess = LinearOperator(shape, lambda d: share * sandwich(precision, entries, share * d), dtype=float)
-        # Stop at about the cost of solving directly.
-        patience = 20 + min(self.count, _NEVER_DIRECT) ** 3 // (12 * size**3)
+        # Stop at about the cost of solving directly. On few rows, an iteration is mostly the overhead of its calls.
+        patience = 20 + min(self.count, _NEVER_DIRECT) ** 3 // (12 * max(size, 100) ** 3)
         return cg(hessian, target, rtol=self.accuracy, maxiter=min(patience, 1000), M=guess)  # type: ignore[no-any-return]
 
 

@@ -1,23 +1,26 @@
 """One list of statements, with all that is kept to answer from it quickly."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import islice
 
 from logicprob.beliefs import consistency
 from logicprob.beliefs.answers import Answer, Answerer, in_turn
+from logicprob.beliefs.network import connected
 from logicprob.beliefs.witness import Witness
 from logicprob.errors import LogicprobError
 from logicprob.learning import findings
 from logicprob.learning.functions import Tables
 from logicprob.learning.learner import Learner, is_run
 from logicprob.learning.memory import after_forgetting
-from logicprob.logic.clauses import unsigned
+from logicprob.logic.clauses import leaves, unsigned
 from logicprob.logic.knowledge import Knowledge
 from logicprob.logic.statements import Statement
 from logicprob.settings import Settings
 from logicprob.syntax.canonical import TRUE, conjoin, conjuncts, from_form
 from logicprob.syntax.statements import Kind, Said
 from logicprob.syntax.trees import Sentence
+
+_MANY_PARTS = 500
 
 
 class Engine:
@@ -102,8 +105,11 @@ class Engine:
         return [statement for statement in distinct if not near.isdisjoint(groups.around([statement.form]))]
 
     def probability(self, form: Sentence, conditions: list[Statement]) -> Answer:
-        """Where the parts of a conjunction would teach one another, they are taken one after another."""
-        if self.learner is None or not is_run(parts := conjuncts(unsigned(form))):
+        """The parts of a conjunction are taken in turn if they would teach one another, or are very many."""
+        parts = conjuncts(unsigned(form))
+        if self.learner is None or not is_run(parts):
+            parts = _apart(parts) if len(parts) > _MANY_PARTS else ()
+        if len(parts) < 2:
             return self.answerer.probability(form, conditions)
         trial, answers = self.holding(self.statements), []
         trial.add(conditions)
@@ -113,3 +119,10 @@ class Engine:
                 break
             trial.knowledge.add(trial.read("observe", from_form(part)))
         return in_turn(answers, negated=form.op == "not")
+
+
+def _apart(parts: Sequence[Sentence]) -> tuple[Sentence, ...]:
+    """Conjoined wherever they share a leaf."""
+    first: dict[Sentence, int] = {}
+    links = [[place, *(first.setdefault(leaf, place) for leaf in leaves(part))] for place, part in enumerate(parts)]
+    return tuple(conjoin(parts[place] for place in group) for group in connected(links))

@@ -108,6 +108,8 @@ class Answerer:
     def probability(self, form: Sentence, given: list[Statement]) -> Answer:
         # A sentence and its negation are one question, so that their answers add up to exactly 1.
         asked, conditions = unsigned(form), [part for g in given for part in conjuncts(g.form)]
+        if not given and (odds := self.lone_odds(asked)) is not None:
+            return _open(coin(odds), asked is form, Effort("exact", rows=1))
         verdict, scope, prover = self.verdict(asked, given)
         if verdict is not None:
             return _certain(verdict == (asked is form))
@@ -121,6 +123,12 @@ class Answerer:
             if min(sides) < _SUSPICIOUS and self.has_no_room(scope, [*conditions, negate(form) if likely else form]):
                 return _certain(likely)
         return _open(sides, truth, effort._replace(cut_short=prover.cut_short))
+
+    def lone_odds(self, form: Sentence) -> float | None:
+        """Most facts of a long list are new atoms that nothing constrains, and need neither proof nor counting."""
+        if isinstance(self.method.level, int) or not self.knowledge.groups.is_lone_atom(form):
+            return None
+        return 0.0 if self.teacher is None else self.teacher.lone_odds(form)
 
     def moments(self, forms: list[Sentence]) -> "Array":
         """P(φ ∧ ψ) for each two of the forms."""

@@ -23,4 +23,7 @@ class Lesson(NamedTuple):
 
 
 class Teacher(Protocol):
+    def lone_odds(self, atom: Sentence) -> float | None:
+        """The log odds of an atom on which no statement bears, unless it takes a whole lesson to find them."""
+
     def lesson(self, scope: Scope, asked: Sequence[Sentence], conditions: Sequence[Sentence]) -> Lesson: ...

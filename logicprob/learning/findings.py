@@ -7,7 +7,7 @@ from typing import NamedTuple
 from logicprob.learning.learner import Learner
 from logicprob.learning.links import best_links, own_links
 from logicprob.learning.rules import closed, generalisation, reading
-from logicprob.learning.tally import Context, Feature, Tally
+from logicprob.learning.tally import Context, Feature, Sample, Tally
 from logicprob.learning.urns import Urn
 from logicprob.logic.clauses import Symbol, variables
 from logicprob.syntax.printer import decimal
@@ -37,8 +37,8 @@ class Rate(NamedTuple):
 def _contexts(tally: Tally, predicate: Symbol) -> list[tuple[Context, float]]:
     """Everywhere, and then each link with its log posterior odds."""
     own = [Feature(predicate, truth, backwards=True) for truth in (True, False) if predicate[1] == 2]
-    own += [column._replace(truth=True) for column in tally.columns]
-    links = best_links(tally, predicate, tally.neighbours(predicate)) + own_links(tally, predicate, own)
+    own += tally.places.get(predicate, [])
+    links = best_links(tally, predicate, Sample(tally, predicate).neighbours()) + own_links(tally, predicate, own)
     return [((), 0.0), *((link.context, link.log_posterior) for link in links)]
 
 

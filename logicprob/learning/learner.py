@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
 from cachetools import LRUCache
 
@@ -18,6 +19,7 @@ from logicprob.learning.rates import UNKNOWN_EACH, Rates, urn
 from logicprob.learning.records import read_records
 from logicprob.learning.rules import antecedents, simpler_reasons
 from logicprob.learning.tally import Feature, Tally, is_about_someone, places
+from logicprob.learning.urns import Urn
 from logicprob.logic.clauses import Symbol, symbol, terms, unsigned
 from logicprob.logic.constraints import clause_leaves
 from logicprob.logic.groups import Scope
@@ -71,6 +73,14 @@ class Learner:
         functions = dict.fromkeys(symbol(part) for part in terms(term) if part.args) if is_numeric(term) else {}
         tables = map(self.table, functions)
         return [entry.args[1] for table in tables if table.facts for entry in likely_values(table.forecast(term))]
+
+    def lone_odds(self, atom: Sentence) -> float | None:
+        self.catch_up()
+        if not is_about_someone(atom) or atom.name in self.computed:
+            return 0.0
+        if _links_for(self.tally, [atom])[symbol(atom)]:
+            return None
+        return Urn().log_odds(*self.tally.counts(symbol(atom)))
 
     def lesson(self, scope: Scope, asked: Sequence[Sentence], conditions: Sequence[Sentence]) -> Lesson:
         self.catch_up()
@@ -152,13 +162,16 @@ def _coin(tally: Tally, predicate: Symbol, hypotheses: frozenset[Sentence]) -> f
 
 def _links_for(tally: Tally, atoms: list[Sentence]) -> dict[Symbol, list[Link]]:
     """For each predicate asked about, its best links among what is known, or asked earlier, of the same row."""
-    usable: dict[Symbol, list[Feature]] = {}
+    usable: dict[Symbol, list[list[Feature]]] = {}
     earlier: dict[object, list[Feature]] = {}
     for atom in atoms:
         row = atom.args
-        usable.setdefault(symbol(atom), []).extend([*tally.features.get(row, ()), *earlier.get(row, ()), *places(atom)])
+        usable.setdefault(symbol(atom), []).extend([tally.known_of(row), list(earlier.get(row, ())), places(atom)])
         for truth in (False, True):
             earlier.setdefault(row, []).append(Feature(symbol(atom), truth))
             if len(row) == 2:
                 earlier.setdefault(row[::-1], []).append(Feature(symbol(atom), truth, backwards=True))
-    return {p: own_links(tally, p, features) + best_links(tally, p, features) for p, features in usable.items()}
+    return {
+        p: (own_links(tally, p, chain(*lists)) if p[1] > 1 else []) + best_links(tally, p, chain(*lists))
+        for p, lists in usable.items()
+    }

@@ -8,7 +8,7 @@ from itertools import combinations
 from math import log
 from typing import NamedTuple
 
-from logicprob.learning.tally import Context, Feature, Tally
+from logicprob.learning.tally import Context, Feature, Sample, Tally
 from logicprob.learning.urns import Urn
 from logicprob.logic.clauses import Symbol, remembered
 
@@ -18,6 +18,7 @@ _EXCEPTIONLESS = log(8)  # "always" is one clause however it is read, where "mos
 _APART = log(4)  # that a relation has rates of its own backwards and on the diagonal
 _FEW_ROWS = 4
 _KEPT = 3
+_PAIRED = 80  # features, the most telling alone, that are also tried two at a time
 _log_chance = remembered(Urn().log_chance)
 
 
@@ -38,7 +39,7 @@ def own_links(tally: Tally, predicate: Symbol, usable: Iterable[Feature]) -> lis
         if feature.predicate == predicate and (feature.backwards or feature.place is not None):
             gain = _gain(tally.counts(predicate, (feature,)), tally.counts(predicate))
             if feature.place is not None and not isinstance(feature.place[1], int):  # a column, such as Likes(x, pizza)
-                prior = _prior_odds(1, tally.column_count[predicate])
+                prior = _prior_odds(1, len(tally.places.get(predicate, ())))
                 links += [Link((feature,), prior, prior + gain)] * _deserves_attention(prior, gain)
             else:
                 # Read backwards, each pair is counted from both ends, so half of the gain is not real.
@@ -49,16 +50,22 @@ def own_links(tally: Tally, predicate: Symbol, usable: Iterable[Feature]) -> lis
 
 def best_links(tally: Tally, predicate: Symbol, usable: Iterable[Feature]) -> list[Link]:
     """The contexts of one or two other predicates that best explain what was observed, the best first."""
-    true, false = tally.observed(predicate)
-    size = tally.size if tally.repeats else int.bit_count
+    sample = Sample(tally, predicate)
+    true, false, size = sample.true, sample.false, sample.size if sample.repeats else int.bit_count
     everywhere = size(true), size(false)
     if not all(everywhere) or sum(everywhere) < _FEW_ROWS:
         return []
-    neighbours = tally.neighbours(predicate)
-    features = [(f, tally.known[f] & true, tally.known[f] & false) for f in set(usable).intersection(neighbours)]
+    # Among very many predicates, a few rows cannot single one out, however well it fits them.
+    if not _deserves_attention(_prior_odds(1, sample.least_neighbours()), _gain((everywhere[0], 0), everywhere)):
+        return []
+    neighbours = sample.neighbours()
+    having = {feature: sample.having(feature) for feature in set(usable).intersection(neighbours)}
+    features = [(feature, rows & true, rows & false) for feature, rows in having.items()]
     candidates: list[tuple[Context, int, int]] = [((feature,), t, f) for feature, t, f in features]
+    if len(features) > _PAIRED:
+        features.sort(key=lambda one: (-_gain((size(one[1]), size(one[2])), everywhere), str(one[0])))
     if sum(everywhere) >= 2 * _FEW_ROWS:
-        candidates += [((a, b), t & u, f & g) for (a, t, f), (b, u, g) in combinations(features, 2)]
+        candidates += [((a, b), t & u, f & g) for (a, t, f), (b, u, g) in combinations(features[:_PAIRED], 2)]
     priors = {n: _prior_odds(n, len({feature.predicate for feature in neighbours})) for n in (1, 2)}
     links = []
     for context, t, f in candidates:

@@ -155,6 +155,11 @@ class Groups:
         plain, folds = islands.fold(name for form in forms for name in vocabulary(form).constants)
         return general + plain, folds
 
+    def is_lone_atom(self, form: Sentence) -> bool:
+        if form.op != "atom" or form.depth > 1 or form in self.by_atom or self.bounding:
+            return False
+        return not any(group.reaches for group in self.around([form]))
+
     def is_harmless(self, form: Sentence) -> bool:
         """Whether the form is true once predicates that nothing denies are true, and the like for false.
 

@@ -91,9 +91,8 @@ def _best_cells(problem: PairProblem, twins: Entries, target: Singles, stiffness
     places, events = twins
     if len(places):
         target, weights = target.copy(), np.broadcast_to(problem.weights, target.shape).flat[places]
-        target.flat[places] = (np.bincount(events, weights * target.flat[places]) / np.bincount(events, weights))[
-            events
-        ]
+        pooled = np.bincount(events, weights * target.flat[places]) / np.bincount(events, weights)
+        target.flat[places] = pooled[events]
     cells: Singles = np.square(target)
     cells += 4 / stiffness
     np.sqrt(cells, out=cells)

@@ -94,15 +94,15 @@ class Engine:
         return expected
 
     def hypotheses(self, about: Sentence | None) -> list[Statement]:
-        """Those considered, and then those discovered, that are in a group with the form."""
-        considered = [statement for statement in self.statements if statement.kind == "consider"]
-        found = [] if self.learner is None else self.read("consider", *findings.generalisations(self.learner))
-        distinct = reversed({statement.form: statement for statement in reversed(considered + found)}.values())
-        if about is None:
-            return list(distinct)
+        """Those considered, and then those discovered: all, or those of the groups around one form."""
         groups = self.knowledge.groups
-        near = set(groups.around([about]))
-        return [statement for statement in distinct if not near.isdisjoint(groups.around([statement.form]))]
+        near = groups.find(groups.groups) if about is None else groups.around([about])
+        parts = sorted(part for group in near for part in group.general if part.role == "consider")
+        found = [part.statement for part in parts]
+        if self.learner is not None:
+            keys = [key for group in near for key in group.keys]
+            found += self.read("consider", *findings.generalisations(self.learner, keys))
+        return list(reversed({statement.form: statement for statement in reversed(found)}.values()))
 
     def probability(self, form: Sentence, conditions: list[Statement]) -> Answer:
         """The parts of a conjunction are taken in turn if they would teach one another, or are very many."""

@@ -216,12 +216,17 @@ class Reasoner:
         return dict(sorted(((value, p) for value, p in chances.items() if p > 0), key=lambda pair: -pair[1]))
 
     @_guarded
-    def hypotheses(self, about: SentenceLike | None = None) -> Ranking:
-        """What was considered or discovered, with probabilities, likeliest first; or those linked to one sentence."""
-        found = self._engine.hypotheses(None if about is None else self._read("consider", [about])[0].form)
+    def hypotheses(self) -> Ranking:
+        """What was considered or discovered, with probabilities, likeliest first."""
+        found = self._engine.hypotheses(None)
         weighed = [(statement, self._engine.probability(statement.form, []).value) for statement in found]
         listed = [(s.sentence, p) for s, p in weighed if p > 0 or self._engine.knowledge.standing(s.said)]
         return Ranking(sorted(listed, key=lambda pair: -pair[1]))
+
+    @_guarded
+    def hypotheses_near(self, sentence: SentenceLike) -> list[Sentence]:
+        """Those that share a symbol with the sentence, even through others. They are not weighed."""
+        return [found.sentence for found in self._engine.hypotheses(self._read("consider", [sentence])[0].form)]
 
     @_guarded
     def rates(self) -> list[findings.Rate]:
@@ -243,6 +248,11 @@ class Reasoner:
     def said(self) -> list[Said]:
         """The same in full, with the numbers and conditions of beliefs. Each prints as a line of a script."""
         return [statement.said for statement in self._engine.statements]
+
+    @_guarded
+    def has_said(self, said: Said) -> bool:
+        """Whether this statement stands already, or one that it would repeat."""
+        return self._engine.knowledge.standing(said) is not None
 
     def symbols(self) -> KeysView[tuple[Symbol, bool]]:
         """Each name in the statements with its arity, and whether it is a predicate."""

@@ -11,7 +11,7 @@ from logicprob.beliefs.bounds import Bounds, open_bounds
 from logicprob.beliefs.diagrams import Coin, coin
 from logicprob.beliefs.evidence import Beliefs
 from logicprob.beliefs.lessons import Lesson, Teacher
-from logicprob.beliefs.levels import Effort, Method, Model, label
+from logicprob.beliefs.levels import KEPT_BYTES, Effort, Method, Model, label
 from logicprob.beliefs.prior import Leanings
 from logicprob.beliefs.shaping import Unfit
 from logicprob.errors import SolverError
@@ -66,6 +66,8 @@ class Answerer:
         key = setting, lesson.leanings
         if key not in self.models:
             self.models[key] = Model(*key, self.method)
+            while len(self.models) > 1 and sum(model.kept.currsize for model in self.models.values()) > KEPT_BYTES:
+                self.models.popitem()
         try:
             return self.models[key].ask(observed, lesson, forms, read)
         except Unfit:

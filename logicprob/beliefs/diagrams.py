@@ -6,6 +6,7 @@ diagram whose values are ONE and ZERO.
 
 from collections.abc import Callable, Container, Iterable, Mapping
 from math import exp, inf, log1p
+from typing import Any
 
 ONE, ZERO = 0.0, -inf
 Coin = tuple[float, float]  # log probabilities of false and true
@@ -21,6 +22,7 @@ class Decision:
 
 
 Diagram = Decision | float
+_released: Any = None
 
 
 class TooLarge(Exception):
@@ -112,7 +114,10 @@ class Workbench:
                 done[f, g] = result
             return result
 
-        return visit(first, second)
+        try:
+            return visit(first, second)
+        finally:
+            visit = _released  # or it would hold itself, and all the steps, until the next garbage collection
 
     def times(self, first: Diagram, second: Diagram) -> Diagram:
         return self.combine(first, second, _product)
@@ -146,7 +151,10 @@ class Workbench:
                 result = done[f] = join(f.variable, visit(f.low), visit(f.high))
             return result
 
-        return visit(diagram)
+        try:
+            return visit(diagram)
+        finally:
+            visit = _released
 
     def complement(self, sentence: Diagram) -> Diagram:
         return self.rewrite(sentence, value=lambda v: ONE if v == ZERO else ZERO)

@@ -31,7 +31,7 @@ T = TypeVar("T")
 MANY_BUDGET, FEW_BUDGET = Budget(100_000, 50_000), Budget(600_000, 3_000_000)
 EXACT_BUDGET = Budget(2_000_000, 10_000_000)
 _FEW_IN_MIND = 16
-_KEPT_BYTES = 150_000_000  # of matrices, for one prior
+KEPT_BYTES = 150_000_000  # of matrices, for one prior
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def label(level: Level) -> str:
 
 def _bytes_kept(state: "State") -> int:
     """Counted as no more than the whole allowance, so that the latest matrix always stays."""
-    return min(max(state.joint.nbytes, _KEPT_BYTES // 4096), _KEPT_BYTES)
+    return min(max(state.joint.nbytes, KEPT_BYTES // 4096), KEPT_BYTES)
 
 
 class Model:
@@ -69,7 +69,7 @@ class Model:
     def __init__(self, situation: Situation, leanings: Leanings, method: Method) -> None:
         self.situation, self.leanings, self.method = situation, leanings, method
         self.network = Network(situation, method.prior, leanings, {})
-        self.kept: LRUCache[Hashable, State] = LRUCache(_KEPT_BYTES, _bytes_kept)
+        self.kept: LRUCache[Hashable, State] = LRUCache(KEPT_BYTES, _bytes_kept)
 
     def ask(
         self,

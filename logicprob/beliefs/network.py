@@ -88,6 +88,7 @@ class Network:
         self.in_mind = list(dict.fromkeys(self.define(form) for form in kept_in_mind))
         defined = [self.blocks[variable] for variable in range(len(stage), len(self.names))]
         self.wide_clauses += [(block.constraints[0], block.parents.union(block.variables)) for block in defined]
+        self.bench = Workbench(0)  # lets go of the steps between
 
     def build(self, stage: list[int], clauses: Iterable[tuple[Sentence, ...]]) -> None:
         waiting: defaultdict[int, list[Posted]] = defaultdict(list)

@@ -1,13 +1,13 @@
 """What discovery has found, for people to read."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from math import log
 from typing import NamedTuple
 
 from logicprob.learning.learner import Learner
 from logicprob.learning.links import best_links, own_links
 from logicprob.learning.rules import closed, generalisation, reading
-from logicprob.learning.tally import Context, Feature, Sample, Tally
+from logicprob.learning.tally import Context, Feature, Tally
 from logicprob.learning.urns import Urn
 from logicprob.logic.clauses import Symbol, variables
 from logicprob.syntax.printer import decimal
@@ -38,7 +38,7 @@ def _contexts(tally: Tally, predicate: Symbol) -> list[tuple[Context, float]]:
     """Everywhere, and then each link with its log posterior odds."""
     own = [Feature(predicate, truth, backwards=True) for truth in (True, False) if predicate[1] == 2]
     own += tally.places.get(predicate, [])
-    links = best_links(tally, predicate, Sample(tally, predicate).neighbours()) + own_links(tally, predicate, own)
+    links = best_links(tally, predicate) + own_links(tally, predicate, own)
     return [((), 0.0), *((link.context, link.log_posterior) for link in links)]
 
 
@@ -47,12 +47,12 @@ def _convincing(tally: Tally) -> float:
     return log(20 * (1 + len(tally.seen) / 2))
 
 
-def generalisations(learner: Learner) -> Iterator[Sentence]:
-    """Universals that the observations bear out, even allowing for how many were tried."""
+def generalisations(learner: Learner, subjects: Iterable[Hashable]) -> Iterator[Sentence]:
+    """Universals about these symbols that the observations bear out, even allowing for how many were tried."""
     learner.catch_up()
     tally = learner.tally
-    rules = []
-    for predicate in tally.predicates():
+    rules, symbols = [], [subject for subject in subjects if isinstance(subject, tuple)]
+    for predicate in symbols:
         for context, log_odds in _contexts(tally, predicate):
             true, false = tally.counts(predicate, context)
             if true + false >= _FEW and not (true and false):
@@ -63,7 +63,7 @@ def generalisations(learner: Learner) -> Iterator[Sentence]:
     # A wide table has flukes. Short of convincing, only the best rule is told, with any that are about as good.
     least = min(_convincing(tally), max((log_odds for log_odds, _ in rules), default=0) - 1)
     yield from (rule for log_odds, rule in rules if log_odds > least)
-    for function in dict.fromkeys((name, len(args)) for name, args in learner.entries):
+    for function in filter(learner.tabulated.__contains__, symbols):
         table = learner.table(function)
         # Mirror images share the weight, so it is the best theory that is told, if some theory is needed.
         if sum(share for theory, share in zip(table.theories, table.shares, strict=True) if theory.laws) > 0.9:

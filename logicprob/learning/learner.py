@@ -40,6 +40,7 @@ class Learner:
         self.knowledge, self.tables, self.computed = knowledge, tables, knowledge.theory.computed
         self.tally = Tally()
         self.entries: dict[Cell, int] = {}
+        self.tabulated: set[Symbol] = set()  # the functions that have entries
         self.read = 0
         self.recent: dict[Cell, int] = {}  # held verbatim, of functions whose older values are being forgotten
         self.weighed: LRUCache[tuple[object, ...], Table] = LRUCache(8)
@@ -52,6 +53,7 @@ class Learner:
             if part.role == "observe" and (entry := as_entry(part.form)):
                 is_recent = part.statement.kind == "observe" and symbol(part.form.args[0]) in self.records
                 (self.recent if is_recent else self.entries).setdefault(*entry)
+                self.tabulated.add(function_of(entry[0]))
         self.read = len(self.knowledge.groups.parts)
 
     def table(self, function: Symbol, conditions: Sequence[Sentence] = ()) -> Table:

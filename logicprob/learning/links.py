@@ -48,7 +48,7 @@ def own_links(tally: Tally, predicate: Symbol, usable: Iterable[Feature]) -> lis
     return sorted(links, key=lambda link: -link.log_posterior)[: 2 * _KEPT]
 
 
-def best_links(tally: Tally, predicate: Symbol, usable: Iterable[Feature]) -> list[Link]:
+def best_links(tally: Tally, predicate: Symbol, usable: Iterable[Feature] | None = None) -> list[Link]:
     """The contexts of one or two other predicates that best explain what was observed, the best first."""
     sample = Sample(tally, predicate)
     true, false, size = sample.true, sample.false, sample.size if sample.repeats else int.bit_count
@@ -59,7 +59,8 @@ def best_links(tally: Tally, predicate: Symbol, usable: Iterable[Feature]) -> li
     if not _deserves_attention(_prior_odds(1, sample.least_neighbours()), _gain((everywhere[0], 0), everywhere)):
         return []
     neighbours = sample.neighbours()
-    having = {feature: sample.having(feature) for feature in set(usable).intersection(neighbours)}
+    chosen = neighbours if usable is None else set(usable).intersection(neighbours)
+    having = {feature: sample.having(feature) for feature in chosen}
     features = [(feature, rows & true, rows & false) for feature, rows in having.items()]
     candidates: list[tuple[Context, int, int]] = [((feature,), t, f) for feature, t, f in features]
     if len(features) > _PAIRED:

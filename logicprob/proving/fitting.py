@@ -38,7 +38,7 @@ def _states(lessons: Lessons, watched: Mapping[int, Lesson]) -> list[Matrix]:
     signature = Signature()
     watchlists = Watchlists([lesson.proof for lesson in watched.values()], signature)
     return [
-        watchlists.replay([read_clause(given, signature) for given in lesson.givens] if watched else lesson.givens)
+        watchlists.replay([read_clause(given, signature) for given in lesson.givens])
         * np.array([owner != problem for owner in watched], np.float32)
         for problem in lessons
         for lesson in lessons[problem]

@@ -1,5 +1,6 @@
 """The `logicprob` command."""
 
+import gc
 import sys
 from importlib import import_module
 from io import TextIOWrapper
@@ -44,6 +45,7 @@ class _Program(click.Group):
 @click.pass_context
 def main(context: click.Context) -> None:
     """Probabilities for first-order sentences. With no command, opens the REPL."""
+    gc.set_threshold(50_000)  # statements pile up and are never garbage, so frequent searches for it find none
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     if context.invoked_subcommand is None:

@@ -9,13 +9,14 @@ from logicprob.logic.arithmetic import COMPUTABLE
 from logicprob.reasoner import Reasoner
 from logicprob.syntax.names import spelled
 from logicprob.syntax.script import Line
+from logicprob.syntax.statements import Said
 from logicprob.syntax.trees import Node, Sentence, walk
 
 Symbol = tuple[tuple[object, int], bool]  # a name and an arity, and whether it is a predicate
 
 ASKING = ("prob", "bounds", "explain", "expect", "watch")
 _TELLING = ("assume", "observe", "consider", "believe")
-_MOST_SYMBOLS = 5000  # to look through for a near miss
+_MOST_SYMBOLS = 1000  # to look through for a near miss
 
 
 def hints(reasoner: Reasoner, line: Line) -> list[str]:
@@ -23,7 +24,7 @@ def hints(reasoner: Reasoner, line: Line) -> list[str]:
     if line.command not in ASKING + _TELLING:
         return []
     try:
-        sentence, given, _ = (line.interval()[1] if line.command in ("believe", "expect") else line).subject()
+        sentence, given, each = (line.interval()[1] if line.command in ("believe", "expect") else line).subject()
     except LogicprobError:
         return []  # running it will say so
     nodes, known = list(walk([sentence] if given is None else [sentence, given])), reasoner.symbols()
@@ -34,7 +35,7 @@ def hints(reasoner: Reasoner, line: Line) -> list[str]:
         found.append("+, *, ^ and < mean nothing until they are learned; for the usual meaning: set theory arithmetic")
     if line.command in ("prob", "bounds") and given is None and sentence.op == "or" and line.plain().count("|") == 1:
         found.append('| means "or"; for a condition, write: {} {} given {}'.format(line.command, *sentence.args))
-    if line.command == "observe" and ("observe", sentence) in reasoner.statements():
+    if line.command == "observe" and given is None and not each and reasoner.has_said(Said("observe", sentence)):
         again = f"; to count another occasion, name it: observe {sentence}(second)" * (not sentence.args)
         found.append(f"this was observed already, so it adds nothing{again}")
     return found

@@ -21,6 +21,7 @@ MAX_ANSWERS = 10_000  # to one `for each`
 _UNDOABLE = 1000
 _SLACK = 1e-9  # for rounding, when `expect` names anything but 0 or 1
 _CHANGING = (*STATEMENTS, "retract", "set", "load", "format", "think")
+_SEVERAL_STEPS = ("load", "observe")
 _TABLES, _PROBLEMS = (".csv", ".tsv"), (".p", ".ax", ".tptp", ".cnf", ".dimacs")
 
 
@@ -56,7 +57,7 @@ class Session:
             try:
                 replies = list(self.dispatch(line))
             except BaseException:
-                if line.command == "load":  # the others are one step, and undo themselves
+                if line.command in _SEVERAL_STEPS:  # the others undo themselves
                     self.reasoner = restore()
                 raise
             self.past.append((line.whole().plain(), restore))

@@ -20,8 +20,11 @@ def timed(call, *args):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", type=int, nargs=3, default=[250, 750, 30], metavar=("HYPOTHESES", "ATOMS", "IMPLIED"))
-    rules, rows, observations = situation(*parser.parse_args().size, seed=0)
-    reasoner = lp.Reasoner(level=1)
+    parser.add_argument("--prior", default="default")
+    parser.add_argument("--observations", type=int, default=5)
+    options = parser.parse_args()
+    rules, rows, observations = situation(*options.size, seed=0)
+    reasoner = lp.Reasoner(level=1, prior=options.prior)
 
     def prior():
         reasoner.assume(*rules)
@@ -33,9 +36,8 @@ def main():
         reasoner.prob(rows[0])
 
     print(f"the prior on {len(rows)} rows: {timed(prior):.2f} s")
-    print(
-        "each observation, with a question after it:", ", ".join(f"{timed(step, seen):.2f} s" for seen in observations)
-    )
+    times = [timed(step, seen) for seen in observations[: options.observations]]
+    print("each observation, with a question after it:", ", ".join(f"{seconds:.2f} s" for seconds in times))
     matrix = np.eye(len(rows)) + 0.5
     with one_thread():
         print(f"Cholesky and inverse: {min(timed(lambda: inverse(cholesky(matrix))) for _ in range(3)):.3f} s")

@@ -11,7 +11,7 @@ from logicprob.proving import Model, Problem, prove, read_problem, train
 from logicprob.proving.features import sdbm
 from logicprob.proving.outlook import FACTOR, Course, Outlook, fit_outlook
 from logicprob.proving.terms import Signature
-from logicprob.proving.watchlists import Watchlists, choose, read_clause
+from logicprob.proving.watchlists import CHOICES, Watchlists, choose, read_clause
 from logicprob.shell.cli import main
 
 
@@ -50,6 +50,13 @@ def test_guidance_shortens_the_search_on_a_harder_problem(saved_model, tmp_path)
     guided = prove(harder, None, 5000, Model.load(saved_model))
     assert guided.status == "Theorem"
     assert prove(harder, None, 3 * guided.inferences).status == "ResourceOut"
+
+
+@pytest.mark.parametrize("options", [{"watchlists": 0}, *({"choice": choice, "watchlists": 2} for choice in CHOICES)])
+def test_any_choice_of_watchlists_gives_a_working_model(folder, options):
+    problems = [read_problem(path) for path in sorted(folder.glob("*.p"))]
+    model = train(problems, rounds=1, jobs=1, **options)
+    assert len(model.watchlists) == options["watchlists"] and prove(problems[0], model=model).status == "Theorem"
 
 
 def test_guidance_leaves_the_search_complete(saved_model):

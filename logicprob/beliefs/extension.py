@@ -15,6 +15,8 @@ _SIBLINGS = 100  # rows worked out at once
 
 
 def extend(start: State, network: Network, blocks: list[Block]) -> State:
+    if not blocks:
+        return start
     matrix = _Growing(start.joint, start.rows, room=sum(len(block.variables) for block in blocks))
     siblings: dict[int, list[Diagram]] = {}  # lone variables, none the parent of another
     for block in blocks:

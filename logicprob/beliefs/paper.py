@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from logicprob.beliefs.correlated import TINY, Correlated, correlated
+from logicprob.beliefs.correlated import TINY, Correlated, unsettled
 from logicprob.beliefs.diagrams import ONE, ZERO, Diagram, TooLarge, Workbench
 from logicprob.beliefs.moments import State
 from logicprob.beliefs.network import FAIR, Block, Network
@@ -139,12 +139,14 @@ def _over_many_rows(network: Network, situation: Situation, prior: Prior, variab
     possible = _possible_pairs(Prover(situation.theory + situation.assumed, literals, situation.computed), literals)
     cells = np.ascontiguousarray(possible.reshape(count, 2, count, 2).transpose(1, 3, 0, 2))
     matrix = alternating.solve(alternating.PairProblem(weights, cells, _twins(literals, possible)))
-    signs = np.hstack([np.ones((2 * count + 2, 1)), np.kron(np.eye(count + 1), [[-1], [1]])]) / 2
-    signs[:, 0] += signs[:, 1]
-    joint = np.maximum((signs := np.delete(signs, 1, axis=1)) @ matrix @ signs.T, TINY)
-    joint[2:, 2:] *= possible
-    joint[0] = joint[:, 0] = 0
-    return correlated(joint)
+    means = matrix[0, 1:] / matrix[0, 0]
+    covariance = matrix[1:, 1:] - np.outer(matrix[0, 1:], means)
+    deviation = np.sqrt(covariance.diagonal())
+    halves = np.maximum(1 + np.outer(means, [-1, 1]), TINY) * possible.diagonal().reshape(-1, 2)
+    marginals = np.vstack([[0, 1], halves / halves.sum(axis=1, keepdims=True)])
+    live = unsettled(marginals) - 1
+    correlations = (covariance / np.outer(deviation, deviation))[np.ix_(live, live)]
+    return Correlated(marginals, correlations, np.array(np.nonzero(~possible)) + 2)
 
 
 def _possible_pairs(prover: Prover, literals: list[Sentence]) -> NDArray[np.bool_]:

@@ -35,6 +35,7 @@ class PairProblem(NamedTuple):
 
 
 def solve(problem: PairProblem) -> Array:
+    """M is positive definite, and meets the other constraints to the tolerance."""
     with one_thread():
         return _alternate(problem)
 
@@ -66,7 +67,7 @@ def _alternate(problem: PairProblem) -> Array:
         np.fill_diagonal(matrix, 1)
         gaps = np.concatenate([(_cells(matrix) - cells).ravel(), (matrix - cone).ravel()], dtype=np.float32)
         if max(gaps.max(), -gaps.min()) < TOLERANCE:
-            return matrix
+            return cone
         targets += mixer.move(gaps)
     raise SolverError(f'the prior did not converge on {size} rows; use prior="default"')
 

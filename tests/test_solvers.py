@@ -8,7 +8,7 @@ from generators import GROUND, quantified_story, tell
 
 import logicprob as lp
 from logicprob.beliefs import paper, update
-from logicprob.solvers import newton, reference
+from logicprob.solvers import alternating, newton, reference
 from logicprob.solvers.linalg import sandwich, symmetric
 
 
@@ -124,3 +124,13 @@ def test_the_paper_s_prior_is_the_same_by_either_method(extra, monkeypatch):
     by_newton = tell(story, prior="paper", level=1).moments(rows)
     monkeypatch.setattr(paper, "_FEW_ROWS", 0)
     assert tell(story, prior="paper", level=1).moments(rows) == pytest.approx(by_newton, abs=5e-3)
+
+
+def test_alternating_directions_update_as_newton_does(monkeypatch):
+    rng = random.Random(0)
+    story = [("assume", f"H{h} -> " + " & ".join(f"A{a}" for a in rng.sample(range(27), 8))) for h in range(9)]
+    rows = [f"H{h}" for h in range(9)] + [f"A{a}" for a in range(27)]
+    story += [("consider", row) for row in rows] + [("observe", "A1"), ("observe", "~A2")]
+    by_newton = tell(story, prior="paper", level=1).moments(rows)
+    monkeypatch.setattr(newton, "_solve_dual", alternating.solve_bounded)
+    assert tell(story, prior="paper", level=1).moments(rows) == pytest.approx(by_newton, abs=2e-3)

@@ -4,6 +4,7 @@ Each sentence counts with its negation, and each pair with its four cells. Alone
 singular matrix, which no update could leave, so a little entropy is added (§6.1.1).
 """
 
+from contextlib import suppress
 from itertools import combinations
 from math import exp
 
@@ -17,7 +18,7 @@ from logicprob.beliefs.moments import State
 from logicprob.beliefs.network import FAIR, Block, Network
 from logicprob.beliefs.prior import Prior
 from logicprob.beliefs.tables import from_table, table
-from logicprob.errors import LimitExceeded
+from logicprob.errors import LimitExceeded, SolverError
 from logicprob.logic.grounding import Situation
 from logicprob.logic.prover import Prover
 from logicprob.solvers import alternating
@@ -27,7 +28,7 @@ from logicprob.syntax.complexity import size
 from logicprob.syntax.trees import Sentence
 
 MAX_ROWS = 2000
-_FEW_ROWS = 40  # for Newton's method on every entry, which is accurate however light the weights
+_FEW_ROWS = 30  # for Newton's method on every entry, which is accurate however light the weights
 _MAX_ROOTS, _MAX_WORLDS = 12, 300
 _BUDGET = 3_000_000
 _RIDGE = 1e-5  # rows can be linearly dependent
@@ -95,8 +96,13 @@ def over_moments(network: Network, situation: Situation, prior: Prior, solve: So
     if len(variables) > MAX_ROWS:
         raise LimitExceeded(f'this prior takes {MAX_ROWS:,} related rows, not {len(variables):,}; use prior="default"')
     rows = {variable: row for row, variable in enumerate(variables, 1)}
-    if len(variables) > _FEW_ROWS:
-        return State(_over_many_rows(network, situation, prior, variables), rows)
+    if len(variables) <= _FEW_ROWS:
+        with suppress(SolverError):  # Newton's method can jam on cells of tiny weight
+            return State(_over_few_rows(network, prior, variables, solve), rows)
+    return State(_over_many_rows(network, situation, prior, variables), rows)
+
+
+def _over_few_rows(network: Network, prior: Prior, variables: list[int], solve: Solver) -> Array:
     network, count = network.for_question(), len(variables) + 1
     cells = _cells(network, prior, variables)
     # The matrix holds E[st] for signs s, t = ±1, and each cell is affine in it.
@@ -124,8 +130,7 @@ def over_moments(network: Network, situation: Situation, prior: Prior, solve: So
     )
     lower, upper = (np.where(np.eye(count), 1 + _RIDGE, bound) for bound in (-np.inf, np.inf))
     found = every.at(solve(Problem(np.zeros((count, count)), lower, upper, scoring=scoring)))
-    joint = _joint(list(cells), np.maximum(found, TINY) * possible, count)
-    return State(joint, rows)
+    return _joint(list(cells), np.maximum(found, TINY) * possible, count)
 
 
 def _over_many_rows(network: Network, situation: Situation, prior: Prior, variables: list[int]) -> Correlated:
@@ -138,7 +143,7 @@ def _over_many_rows(network: Network, situation: Situation, prior: Prior, variab
     weights = (np.exp(prior.log_weight(1) * (lengths - bits.min())) / prior.entropy + 1) * (1 + np.eye(count))
     possible = _possible_pairs(Prover(situation.theory + situation.assumed, literals, situation.computed), literals)
     cells = np.ascontiguousarray(possible.reshape(count, 2, count, 2).transpose(1, 3, 0, 2))
-    matrix = alternating.solve(alternating.PairProblem(weights, cells, _twins(literals, possible)))
+    matrix = alternating.solve_pairs(alternating.PairProblem(weights, cells, _twins(literals, possible)))
     means = matrix[0, 1:] / matrix[0, 0]
     covariance = matrix[1:, 1:] - np.outer(matrix[0, 1:], means)
     deviation = np.sqrt(covariance.diagonal())

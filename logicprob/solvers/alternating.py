@@ -1,7 +1,6 @@
-"""The scored problem on many rows, by alternating directions: each step is entrywise, but for one eigendecomposition.
+"""Alternating directions, for what is too large or too nearly singular for Newton's method.
 
-M holds E[st] for signs s, t = ±1, with `true` as row 0. Maximise Σ weights · log(cells of M) + 2 logdet M. One
-copy of M takes care of the cells, and another of the logdet.
+One copy of the matrix takes care of the logdet, by an eigendecomposition, and another of the rest, entry by entry.
 """
 
 from typing import Any, NamedTuple
@@ -14,7 +13,7 @@ from scipy.sparse.csgraph import connected_components
 
 from logicprob.errors import SolverError
 from logicprob.solvers.linalg import Entries, one_thread
-from logicprob.solvers.problem import Array
+from logicprob.solvers.problem import Array, Problem
 
 Singles = NDArray[np.float32]  # cells need no more precision, and there are millions of them
 
@@ -24,17 +23,38 @@ _STIFFNESS, _LEAST_STIFFNESS = 0.6, 60.0  # the penalty on a cell, as a multiple
 _BALANCE = 0.15  # the penalty on an entry of the definite copy, against that on a cell
 _OVERSHOOT = 1.7
 _MEMORY = 8
+_BOUNDED_TOLERANCE, _BOUNDED_STEPS, _RETUNE = 5e-5, 20_000, 25
 
 
 class PairProblem(NamedTuple):
-    """A cell is [truth of i, truth of j, i, j]. Those with i = j stand for one row alone."""
+    """Maximise Σ weights · log(cells of M) + 2 logdet M, where M holds E[st] for signs s, t, and row 0 is `true`.
+
+    A cell is [truth of i, truth of j, i, j]. Those with i = j stand for one row alone.
+    """
 
     weights: Array  # for each two rows
     possible: NDArray[np.bool_]  # for each cell
     twins: NDArray[np.intp]  # pairs of cells that must be equal, by their places in the flattened array
 
 
-def solve(problem: PairProblem) -> Array:
+def solve_bounded(problem: Problem) -> Array:
+    """A problem with no scoring."""
+    matrix, stiffness = np.clip(np.eye(len(problem.linear)), problem.lower, problem.upper), 10.0
+    multipliers, limit = np.zeros(matrix.shape), np.where(np.eye(len(matrix)), np.inf, problem.penalty)
+    for step in range(1, _BOUNDED_STEPS):
+        cone = _best_definite(matrix - (multipliers + problem.linear) / stiffness, 2 * stiffness)
+        target = _OVERSHOOT * cone + (1 - _OVERSHOOT) * matrix + multipliers / stiffness
+        multipliers = np.clip(stiffness * (target - np.clip(target, problem.lower, problem.upper)), -limit, limit)
+        before, matrix = matrix, target - multipliers / stiffness
+        gap, move = np.abs(matrix - cone).max(), 10 * np.abs(matrix - before).max()
+        if max(gap, move) < _BOUNDED_TOLERANCE:
+            return cone
+        if not step % _RETUNE:  # so that neither kind of error lags far behind the other
+            stiffness *= 2 if gap > 3 * move else 0.5 if move > 3 * gap else 1
+    raise SolverError(f'an update did not converge on {len(matrix)} rows; try solver="scs"')
+
+
+def solve_pairs(problem: PairProblem) -> Array:
     """M is positive definite, and meets the other constraints to the tolerance."""
     with one_thread():
         return _alternate(problem)
@@ -57,7 +77,7 @@ def _alternate(problem: PairProblem) -> Array:
     mixer = _Anderson(np.append(np.broadcast_to(np.sqrt(weights), cell_target.shape), scaling).astype(np.float32))
     for _ in range(MAX_STEPS):
         cells = _best_cells(problem, twins, cell_target, stiffness)
-        cone = _best_definite(cone_target * scaling, stiffness) / scaling
+        cone: Array = _best_definite(cone_target * scaling, stiffness) / scaling
         # The matrix that is nearest to both reflections.
         (neither, second), (first, both) = 2 * cells - cell_target
         mirrored, matrix = hold * (2 * cone - cone_target), np.empty(hold.shape)

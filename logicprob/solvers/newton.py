@@ -6,6 +6,7 @@ its upper bound, negative on its lower, and zero elsewhere, so each step needs o
 
 from dataclasses import dataclass, replace
 from itertools import count
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 from scipy.sparse.linalg import LinearOperator, cg
 
 from logicprob.errors import SolverError
-from logicprob.solvers import barrier
+from logicprob.solvers import alternating, barrier
 from logicprob.solvers.linalg import (
     Entries,
     cholesky,
@@ -29,11 +30,12 @@ from logicprob.solvers.problem import Array, Problem
 TOLERANCE = 5e-7  # on the entries of X
 MAX_STEPS = 200
 _NEAR = 1.2
-_DIRECT_STEPS = 25
+_DIRECT_STEPS, _ASTRAY = 25, 2
 _STAGES, _GROWTH = 6, 4.0
 _ALWAYS_DIRECT = 200  # active entries; beyond this, conjugate gradients are tried first
 _NEVER_DIRECT = 4000
-_SINGLE_PRECISION = 100
+_FEW_ROWS = 50
+_STIFF = 100  # a precision that shows a nearly singular matrix
 _EXCHANGES, _CAUTIOUS_TRIES = 8, 3
 
 
@@ -63,9 +65,11 @@ class _Face:
 
 def _solve_dual(problem: Problem) -> Array:
     """Directly if that is quick. Otherwise from a version with a much weaker linear term, in stages."""
-    matrix = _descend(problem, _start(problem), min(_DIRECT_STEPS, MAX_STEPS), TOLERANCE)
+    matrix = _descend(problem, _start(problem), min(_DIRECT_STEPS, MAX_STEPS), TOLERANCE, _ASTRAY)
     if matrix is not None:
         return matrix
+    if len(problem.linear) > _FEW_ROWS and np.median(problem.linear.diagonal()) > _STIFF:
+        return alternating.solve_bounded(problem)  # most directions are stiff, so nearly every entry would be active
     point = None
     for strength in _GROWTH ** np.arange(-_STAGES, 1.0):
         weaker = replace(problem, linear=strength * problem.linear, penalty=strength * problem.penalty, unbounded=None)
@@ -88,10 +92,14 @@ def _start(problem: Problem) -> _Point:
     return _Point(problem.linear + np.diag(lift), point.multipliers)
 
 
-def _descend(problem: Problem, point: _Point, steps: int, tolerance: float) -> Array | None:
-    """Move the point towards the optimum, and return the best matrix if it gets there."""
+def _descend(problem: Problem, point: _Point, steps: int, tolerance: float, astray: float = inf) -> Array | None:
+    """Move the point towards the optimum, and return the best matrix if it gets there.
+
+    It gives up if it has gone `astray`: the error has grown, and so many times more entries are active.
+    """
     factor, known = cholesky(point.precision) if point.factor is None else point.factor, point.matrix
     point.factor = point.matrix = None
+    least_error = most_active = inf
     for _ in range(steps):
         if factor is None:
             break
@@ -101,6 +109,9 @@ def _descend(problem: Problem, point: _Point, steps: int, tolerance: float) -> A
         error = np.abs(gradient).max(initial=0)
         if error < tolerance:
             return matrix
+        if error > least_error and len(gradient) > most_active:
+            break
+        least_error, most_active = min(least_error, error), min(most_active, astray * len(gradient) + _ALWAYS_DIRECT)
         step = _newton_step(matrix, point.precision, face, gradient, accuracy=min(0.1, error**0.5))
         point.multipliers[face.entries], point.precision, factor = _line_search(
             point.precision, factor, face, gradient, step
@@ -193,7 +204,7 @@ class _System:
         """Conjugate gradients. D ↦ KDK would invert the Hessian if every entry were active."""
         shape, size = (len(target), len(target)), len(self.matrix)
         # Single precision is twice as fast, and enough for a step unless the matrix is nearly singular.
-        kind: type[np.floating[Any]] = np.float32 if self.precision.diagonal().max() < _SINGLE_PRECISION else np.float64
+        kind: type[np.floating[Any]] = np.float32 if self.precision.diagonal().max() < _STIFF else np.float64
         matrix, precision = self.matrix.astype(kind), self.precision.astype(kind)
         share = np.where(entries[0] == entries[1], 0.5, 1)
         hessian = LinearOperator(shape, lambda d: sandwich(matrix, entries, d), dtype=float)

@@ -54,7 +54,7 @@ def likelihoods(network: Network, observed: Iterable[Sentence], folds: Iterable[
         for number, factor in enumerate(without(bench, network, private, diagrams)):
             key = fold, number, *(events[position].key for position in positions)
             ordered[positions[-1]].append(Likelihood(key, bench.power(factor, fold.copies)))
-    loose = [Likelihood(number, diagram) for number, diagram in enumerate(network.loose)]
+    loose = [Likelihood(diagram, diagram) for diagram in network.loose]
     return loose + [likelihood for group in ordered for likelihood in group]
 
 

@@ -1,16 +1,18 @@
 """Choosing between worlds and moments, and keeping priors from one question to the next."""
 
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from cachetools import LRUCache
 
-from logicprob.beliefs.diagrams import TooLarge
+from logicprob.beliefs.diagrams import Diagram, TooLarge
 from logicprob.beliefs.evidence import Beliefs, Level, Likelihood, likelihoods
 from logicprob.beliefs.lessons import Lesson
+from logicprob.beliefs.narrowing import views
 from logicprob.beliefs.network import Network
 from logicprob.beliefs.prior import Leanings, Prior
 from logicprob.beliefs.shaping import Shifts, shaped
@@ -31,6 +33,7 @@ T = TypeVar("T")
 MANY_BUDGET, FEW_BUDGET = Budget(100_000, 50_000), Budget(600_000, 3_000_000)
 EXACT_BUDGET = Budget(2_000_000, 10_000_000)
 _FEW_IN_MIND = 16
+_FEW_UPDATES = 200
 KEPT_BYTES = 150_000_000  # of matrices, for one prior
 
 
@@ -69,7 +72,7 @@ class Model:
     def __init__(self, situation: Situation, leanings: Leanings, method: Method) -> None:
         self.situation, self.leanings, self.method = situation, leanings, method
         self.network = Network(situation, method.prior, leanings, {})
-        self.kept: LRUCache[Hashable, State] = LRUCache(KEPT_BYTES, _bytes_kept)
+        self.kept: LRUCache[tuple[Hashable, ...], State] = LRUCache(KEPT_BYTES, _bytes_kept)
 
     def ask(
         self,
@@ -80,8 +83,11 @@ class Model:
     ) -> tuple[T, Effort]:
         """Condition on the observations and `read` the variables of these forms."""
 
-        def attempt(base: Network, beliefs: Callable[[Network, list[Likelihood]], Beliefs]) -> tuple[T, Effort]:
+        def attempt(
+            base: Network, loose: list[Diagram], beliefs: Callable[[Network, list[Likelihood]], Beliefs]
+        ) -> tuple[T, Effort]:
             network = base.for_question()
+            network.loose = loose
             evidence = likelihoods(network, observed, lesson.scope.folds, EXACT_BUDGET.summing)
             variables = [network.define(form) for form in forms]
             if lesson.correction is not None:
@@ -92,14 +98,17 @@ class Model:
         if isinstance(self.method.level, str):
             usual = MANY_BUDGET if len(self.network.in_mind) > _FEW_IN_MIND else FEW_BUDGET
             budget = usual if self.method.level == "auto" else EXACT_BUDGET
-            try:
-                return attempt(self.exact_network, lambda network, evidence: Worlds(network, evidence, budget))
-            except TooLarge:
-                if self.method.level == "exact":
-                    raise LimitExceeded(
-                        f'there are too many worlds to count in {budget.search:,} steps; use level="auto" or level=1'
-                    ) from None
-        return attempt(self.exact_network if self.network.stated else self.network, self.relaxation)
+            with suppress(TooLarge):
+                for loose in views(self.exact_network, forms):
+                    with suppress(TooLarge):
+                        return attempt(self.exact_network, loose, partial(Worlds, budget=budget))
+            if self.method.level == "exact":
+                raise LimitExceeded(
+                    f'there are too many worlds to count in {budget.search:,} steps; use level="auto" or level=1'
+                )
+        base = self.exact_network if self.network.stated else self.network
+        *wider, narrowest = views(base, forms)
+        return attempt(base, next((view for view in wider if len(view) <= _FEW_UPDATES), narrowest), self.relaxation)
 
     @cached_property
     def exact_network(self) -> Network:

@@ -6,7 +6,7 @@ constraint on earlier blocks, so the process never meets a dead end.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
@@ -15,7 +15,7 @@ from logicprob.beliefs.diagrams import ONE, ZERO, Diagram, TooLarge, Workbench, 
 from logicprob.beliefs.prior import Leanings, Prior, load_prior, log_odds
 from logicprob.beliefs.stages import neighbourly, stages
 from logicprob.logic.arithmetic import Computed
-from logicprob.logic.clauses import either, remembered, unsigned
+from logicprob.logic.clauses import Clause, either, remembered, unsigned
 from logicprob.logic.constraints import clause_leaves
 from logicprob.logic.grounding import Situation, ground, situation
 from logicprob.logic.groups import Scope
@@ -76,6 +76,7 @@ class Network:
         self.blocks: dict[int, Block] = {}  # by variable, earlier blocks first
         self.wide_clauses: list[Posted] = []  # those on three variables or more
         self.loose: list[Diagram] = []  # constraints too tangled for their block, to be conditioned on
+        self.instances: set[Diagram] = set()  # those of them that are only instances of rules
         self.decided: dict[int, Diagram] = {}  # the cases in which stated probabilities decide a variable
         self.cramped = False  # whether they leave some possible world no weight
         self.bench = Workbench(0)
@@ -84,13 +85,15 @@ class Network:
         roots = clause_leaves(kept_in_mind) if prior.objective == "pairs" else ()
         self.roots = tuple(sorted(self.numbers[leaf] for leaf in roots))
         stage = stages(self.names, constraints, set(roots))
-        self.build([stage[leaf] for leaf in self.names], dict.fromkeys(c.clause for c in constraints))
+        self.build(
+            [stage[leaf] for leaf in self.names], dict.fromkeys(c.clause for c in constraints), grounding.instances
+        )
         self.in_mind = list(dict.fromkeys(self.define(form) for form in kept_in_mind))
         defined = [self.blocks[variable] for variable in range(len(stage), len(self.names))]
         self.wide_clauses += [(block.constraints[0], block.parents.union(block.variables)) for block in defined]
         self.bench = Workbench(0)  # lets go of the steps between
 
-    def build(self, stage: list[int], clauses: Iterable[tuple[Sentence, ...]]) -> None:
+    def build(self, stage: list[int], clauses: Iterable[Clause], instances: Container[Clause]) -> None:
         waiting: defaultdict[int, list[Posted]] = defaultdict(list)
 
         def post(constraint: Diagram) -> frozenset[int]:
@@ -103,6 +106,8 @@ class Network:
             self.bench.budget = _SENTENCE_BUDGET + 20 * len(clause_leaves(clause))
             try:
                 diagram = self.spell_clause(clause)
+                if clause in instances:
+                    self.instances.add(diagram)
                 if len(variables := post(diagram)) > 2:
                     self.wide_clauses.append((diagram, variables))
             except TooLarge:
@@ -119,6 +124,7 @@ class Network:
                 post(required)
         self.blocks = {variable: block for block in reversed(blocks) for variable in block.variables}
         self.loose += [self.event(form) for form in tangled]
+        self.instances.intersection_update(self.loose)
 
     def block(self, variables: tuple[int, ...], constraints: list[Posted]) -> tuple[Block, Diagram]:
         """The block, and what it requires of its parents."""

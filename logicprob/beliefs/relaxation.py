@@ -33,7 +33,7 @@ class Relaxation:
         level: Level,
         start: State,
         solve: Solver,
-        kept: MutableMapping[Hashable, State],
+        kept: MutableMapping[tuple[Hashable, ...], State],
     ) -> None:
         """`start` holds the rows whose prior is given. `kept` saves matrices between questions."""
         self.network, self.evidence, self.start, self.solve, self.kept = network, evidence, start, solve, kept
@@ -103,7 +103,7 @@ class Relaxation:
         """The prior over these blocks, updated on each lump in turn."""
         rows = tuple((variable, self.network.names[variable]) for block in blocks for variable in block.variables)
         path = ((rows, *case.values.items()), *[other.key for other in lumps])
-        done = next((count for count in range(len(path), 0, -1) if path[:count] in self.kept), 0)
+        done = max((len(key) for key in self.kept if key == path[: len(key)]), default=0)
         if not done:
             prior = extend(self.start, self.network, blocks)
             done, self.kept[path[:1]] = 1, State(update.project(prior.joint, self.solve), prior.rows)

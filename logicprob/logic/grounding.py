@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from logicprob.logic.arithmetic import Computed
 from logicprob.logic.attention import Attention, is_shallow
-from logicprob.logic.clauses import clauses, is_witness, quantified_literals, rules, terms, unsigned
+from logicprob.logic.clauses import Clause, clauses, is_witness, quantified_literals, rules, terms, unsigned
 from logicprob.logic.constraints import Constraint, clause_leaves, directed
+from logicprob.logic.definitions import without_idle_definitions
 from logicprob.logic.derivations import derived_conflicts
 from logicprob.logic.groups import Scope
 from logicprob.logic.identity import alias_constraints, aliases, is_value, one_value_each
@@ -42,9 +43,11 @@ class Grounding:
     aliases: list[Sentence]
     constraints: list[Constraint]
     stated: list[Stated]
+    instances: frozenset[Clause]  # the clauses that attention brought into view
 
 
 def situation(scope: Scope, asked: list[Sentence], observed: tuple[Sentence, ...], computed: Computed) -> Situation:
+    scope = without_idle_definitions(scope, [*asked, *observed])
     theory, assumed, considered = scope.forms("theory"), scope.forms("assume"), scope.forms("consider")
     believed, ruled = scope.believed(), scope.forms("rule")
     standing = clause_leaves(
@@ -112,7 +115,8 @@ def _ground(situation: Situation, believed: list[Stated]) -> Grounding:
     known = {frozenset(map(negate, constraint.clause)) for constraint in constraints}
     conflicts = {frozenset(conflict): conflict for conflict in _probe(situation._replace(hypotheses=hypotheses), seeds)}
     constraints += as_constraints([conflict for key, conflict in conflicts.items() if key not in known], hypotheses)
-    return Grounding(hypotheses, atoms, [*names, *passing], constraints, believed)
+    noticed = frozenset(constraint.clause for constraint in attention.constraints)
+    return Grounding(hypotheses, atoms, [*names, *passing], constraints, believed, noticed)
 
 
 def _probe(situation: Situation, seeds: tuple[Sentence, ...]) -> list[Conflict]:

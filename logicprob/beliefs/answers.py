@@ -168,7 +168,8 @@ def _certain(truth: bool) -> Answer:
 def _open(sides: Coin, truth: bool, effort: Effort) -> Answer:
     # A side can be 0 with no proof of it, where beliefs have seen further than the prover did.
     log_odds = min(max(sides[truth] - sides[not truth], -_MOST_LOG_ODDS), _MOST_LOG_ODDS)
-    return Answer(_side(sides, truth), label(effort.level or "exact"), log_odds, effort)
+    method = "narrowed" if effort.narrowed else label(effort.level or "exact")
+    return Answer(_side(sides, truth), method, log_odds, effort)
 
 
 def _verdict(prover: Prover, form: Sentence) -> bool | None:

@@ -32,6 +32,7 @@ T = TypeVar("T")
 # Level 1 is for many hypotheses. With few, it has little to add, so "auto" counts for longer before it turns to it.
 MANY_BUDGET, FEW_BUDGET = Budget(100_000, 50_000), Budget(600_000, 3_000_000)
 EXACT_BUDGET = Budget(2_000_000, 10_000_000)
+_WIDE_BUDGET = Budget(100_000, 600_000)  # for a view that can be narrowed
 _FEW_IN_MIND = 16
 _FEW_UPDATES = 200
 KEPT_BYTES = 150_000_000  # of matrices, for one prior
@@ -54,6 +55,7 @@ class Effort(NamedTuple):
     level: Level | None = None
     rows: int = 0
     cut_short: bool = False  # a budget ended the search for a proof
+    narrowed: bool = False  # far instances of rules were left out of view
     cramped: bool = False  # stated probabilities leave some possible world no weight
 
 
@@ -93,19 +95,23 @@ class Model:
             if lesson.correction is not None:
                 evidence += lesson.correction(network, evidence, variables)
             posterior = beliefs(network, evidence)
-            return read(posterior, variables), Effort(posterior.level, posterior.rows, cramped=network.cramped)
+            result, narrowed = read(posterior, variables), len(loose) < len(base.loose)
+            return result, Effort(posterior.level, posterior.rows, narrowed=narrowed, cramped=network.cramped)
 
-        if isinstance(self.method.level, str):
-            usual = MANY_BUDGET if len(self.network.in_mind) > _FEW_IN_MIND else FEW_BUDGET
-            budget = usual if self.method.level == "auto" else EXACT_BUDGET
+        if self.method.level == "exact":
             with suppress(TooLarge):
-                for loose in views(self.exact_network, forms):
+                return attempt(self.exact_network, self.exact_network.loose, partial(Worlds, budget=EXACT_BUDGET))
+            raise LimitExceeded(
+                f'there are too many worlds to count in {EXACT_BUDGET.search:,} steps; use level="auto" or level=1'
+            )
+        if self.method.level == "auto":
+            usual = MANY_BUDGET if len(self.network.in_mind) > _FEW_IN_MIND else FEW_BUDGET
+            with suppress(TooLarge):
+                *wider, narrowest = views(self.exact_network, forms)
+                for loose in wider:
                     with suppress(TooLarge):
-                        return attempt(self.exact_network, loose, partial(Worlds, budget=budget))
-            if self.method.level == "exact":
-                raise LimitExceeded(
-                    f'there are too many worlds to count in {budget.search:,} steps; use level="auto" or level=1'
-                )
+                        return attempt(self.exact_network, loose, partial(Worlds, budget=_WIDE_BUDGET))
+                return attempt(self.exact_network, narrowest, partial(Worlds, budget=usual))
         base = self.exact_network if self.network.stated else self.network
         *wider, narrowest = views(base, forms)
         return attempt(base, next((view for view in wider if len(view) <= _FEW_UPDATES), narrowest), self.relaxation)

@@ -7,7 +7,7 @@ from logicprob.beliefs.network import Network
 from logicprob.logic.clauses import is_witness, terms
 from logicprob.syntax.trees import Sentence
 
-_MOST_INSTANCES = 4000  # that are worth trying to count
+_FEW_INSTANCES, _MOST_INSTANCES = 1000, 4000  # that are worth trying to count: with witnesses, and without
 
 
 def views(network: Network, asked: Iterable[Sentence]) -> list[list[Diagram]]:
@@ -20,7 +20,7 @@ def views(network: Network, asked: Iterable[Sentence]) -> list[list[Diagram]]:
         others = {term for variable in support(diagram) for term in terms(network.names[variable])} - named
         if not any(map(is_witness, others)):  # witnesses are many, and little turns on what holds between them
             strangers[diagram] = len(others)
-    found: list[list[Diagram]] = []
+    found = [network.loose] if len(network.instances) <= _FEW_INSTANCES else []
     for most in (max(strangers.values(), default=0), 1, 0):
         near = {diagram for diagram, count in strangers.items() if count <= most}
         view = [diagram for diagram in network.loose if diagram in near or diagram not in network.instances]

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
-from logicprob.beliefs.diagrams import ONE, ZERO, Coin, Decision, Diagram, Workbench, log_sum, support
+from logicprob.beliefs.diagrams import ONE, ZERO, Coin, Decision, Diagram, Workbench, decisions, log_sum
 
 Factors = tuple[Decision, ...]
 
@@ -35,7 +35,9 @@ class Search:
 
     def noted(self, factor: Diagram) -> Diagram:
         if isinstance(factor, Decision) and factor not in self.masks:
-            variables = sorted(support(factor))
+            nodes = decisions([factor])
+            self.bench.spend(len(nodes))
+            variables = sorted({node.variable for node in nodes})
             self.masks[factor] = sum(1 << variable for variable in variables)
             self.votes[factor] = tuple(variables) * (3 if len(variables) == 2 else 1)
             if ZERO in (factor.low, factor.high):

@@ -4,13 +4,13 @@ Proof may look at far more. Beliefs look only at instances about the individuals
 itself about, or whose atoms are all in view already, so that naming a stranger changes nothing.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import product
 
 from logicprob.logic.arithmetic import Computed, replace
-from logicprob.logic.clauses import Rule, is_witness, remembered, terms, unsigned, variables
+from logicprob.logic.clauses import Rule, Symbol, is_witness, remembered, symbol, terms, unsigned, variables
 from logicprob.logic.constraints import Constraint, always_satisfiable, clause_leaves, is_identity, late_patterns
-from logicprob.logic.identity import Rewrites, agreement, by_cases, values_by_term
+from logicprob.logic.identity import Ranged, Rewrites, agreement, by_cases, is_numerical, values_by_term
 from logicprob.logic.matching import Matcher
 from logicprob.syntax.canonical import FALSE, TRUE, negate
 from logicprob.syntax.trees import Node, Sentence, Term
@@ -31,11 +31,13 @@ class Attention:
         seeds: Iterable[Sentence],
         rules: list[Rule],
         certain: frozenset[Sentence],
+        defined: Mapping[Sentence, Symbol],
         folded: Iterable[tuple[Term, ...]],
+        ranged: Ranged,
         computed: Computed,
     ) -> None:
         """Rules whose source is `certain` hold outright. Each `folded` island meets no other individual."""
-        self.certain, self.computed = certain, computed
+        self.certain, self.ranged, self.computed = certain, ranged, computed
         self.atoms: dict[Sentence, None] = {}
         self.passing: dict[Sentence, None] = {}  # equations that only an instance mentions; they rewrite nothing
         self.constraints: list[Constraint] = []
@@ -46,7 +48,8 @@ class Attention:
         self.matcher: Matcher[tuple[Rule, Node | None]] = Matcher(len(_MATCHES) - 1)
         yielding = always_satisfiable(tuple(rules))
         for rule in rules:
-            for patterns in _triggers(rule, rule in yielding, computed):
+            on_demand = _on_demand(rule, defined[rule.source]) if rule.source in defined else []
+            for patterns in on_demand or _triggers(rule, rule in yielding, computed):
                 self.matcher.watch(patterns, (rule, patterns[0] if len(patterns) == 1 else None), _MATCHES)
         self.shared = {term for rule in rules for member in rule.clause for term in terms(member)}
         self.notice(seeds, 0)
@@ -64,7 +67,7 @@ class Attention:
                 self.unmet.append(atom)
 
     def spread(self) -> None:
-        rewrites = Rewrites(self.computed)
+        rewrites = Rewrites(self.ranged, self.computed)
         while len(self.constraints) < MAX_CONSTRAINTS:
             for (rule, pattern), binding, rank in self.matcher.matches():
                 for values in self.fillings(rule, pattern, binding):
@@ -74,9 +77,12 @@ class Attention:
             fresh, self.unmet = self.unmet, []
             for atom in fresh:
                 for equation, before, after in rewrites.meet(atom) if self.rewritten < _MAX_REWRITES else ():
-                    self.derive(agreement(equation, before, after))
+                    if ~equation not in self.certain:
+                        self.derive(agreement(equation, before, after))
             values_in_view = values_by_term(self.atoms)
             for atom in fresh:
+                if is_identity(atom) and not is_numerical(atom, self.ranged, self.computed):
+                    continue  # rewriting ties it to the values
                 if (constraint := by_cases(atom, values_in_view, self.computed)) is not None:
                     self.derive([constraint])
 
@@ -131,6 +137,18 @@ class Attention:
 def _lists_everyone(rule: Rule) -> bool:
     """As `x = a | x = b` does. It bears on every individual, though it shares no atom with any."""
     return len(rule.variables) == 1 and all(member.op == "equals" and is_identity(member) for member in rule.clause)
+
+
+def _on_demand(rule: Rule, defined: Symbol) -> list[tuple[Node, ...]]:
+    """Part of a definition is called up by the atom that it defines: alone, or with one that names someone more."""
+    atoms = [leaf for leaf in clause_leaves(rule.clause) if leaf.op == "atom"]
+    heads = [atom for atom in atoms if symbol(atom) == defined]
+    return [
+        (head,) if other is head else (head, other)
+        for head in heads
+        for other in atoms
+        if other is head or not variables(other) <= variables(head)
+    ]
 
 
 @remembered

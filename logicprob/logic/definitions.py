@@ -1,40 +1,38 @@
-"""Definitions that nothing uses. `forall x. P(x) <-> φ` only names φ, so it is no news about anything else."""
+"""Definitions. `forall x. P(x) <-> φ` only names φ, so it matters only for the atoms of P that are in view."""
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
 
 from logicprob.logic.clauses import Symbol, remembered, symbol
-from logicprob.logic.groups import Scope
-from logicprob.logic.statements import vocabulary
+from logicprob.logic.statements import Part, vocabulary
 from logicprob.syntax.trees import Sentence, variable
 
+Definitions = tuple[tuple[Sentence, Symbol], ...]  # each form with the predicate that it helps to define
 
-def without_idle_definitions(scope: Scope, asked: Iterable[Sentence]) -> Scope:
-    statements = dict.fromkeys(part.statement for part in scope.parts)
-    definitions = {s: names for s in statements if s.kind == "assume" and (names := _defined(s.sentence))}
-    if not definitions:
-        return scope
-    uses = Counter(name for form in (*asked, *(s.topic for s in statements)) for name in vocabulary(form).symbols)
-    while idle := [s for s, names in definitions.items() if any(uses[name] == 1 for name in names)]:
-        for statement in idle:
-            del definitions[statement], statements[statement]
+
+def definitions(parts: list[Part], asked: Iterable[Sentence]) -> Definitions:
+    """Those whose predicates are in no other general sentence, unless that is such a definition too."""
+    waiting = {p.statement: name for p in parts if p.role == "assume" and (name := _defined(p.statement.sentence))}
+    if not waiting:
+        return ()
+    forms = [*asked, *(statement.topic for statement in dict.fromkeys(part.statement for part in parts))]
+    uses = Counter(name for form in forms if vocabulary(form).general for name in vocabulary(form).symbols)
+    found = {}
+    while free := [statement for statement, name in waiting.items() if uses[name] == 1]:
+        for statement in free:
+            found[statement] = waiting.pop(statement)
             uses.subtract(vocabulary(statement.topic).symbols)
-    return replace(scope, parts=[part for part in scope.parts if part.statement in statements])
+    return tuple((part.form, found[part.statement]) for part in parts if part.statement in found)
 
 
 @remembered
-def _defined(sentence: Sentence) -> list[Symbol]:
-    """The predicates of which it could be the definition."""
+def _defined(sentence: Sentence) -> Symbol | None:
     bound = set()
     while sentence.op == "forall":
         bound.add(variable(sentence.name))
         sentence = sentence.args[0]
-    return [
-        symbol(name)
-        for name, meaning in ((sentence.args, sentence.args[::-1]) if bound and sentence.op == "iff" else ())
-        if name.op == "atom"
-        and name.name != "<"
-        and set(name.args) == bound
-        and symbol(name) not in vocabulary(meaning).symbols
-    ]
+    for name, meaning in (sentence.args, sentence.args[::-1]) if bound and sentence.op == "iff" else ():
+        plain = name.op == "atom" and name.name != "<" and set(name.args) == bound
+        if plain and meaning.op != "atom" and symbol(name) not in vocabulary(meaning).symbols:
+            return symbol(name)
+    return None

@@ -8,14 +8,23 @@ from logicprob.logic.arithmetic import Computed
 from logicprob.logic.attention import Attention, is_shallow
 from logicprob.logic.clauses import Clause, clauses, is_witness, quantified_literals, rules, terms, unsigned
 from logicprob.logic.constraints import Constraint, clause_leaves, directed
-from logicprob.logic.definitions import without_idle_definitions
+from logicprob.logic.definitions import Definitions, definitions
 from logicprob.logic.derivations import derived_conflicts
 from logicprob.logic.groups import Scope
-from logicprob.logic.identity import alias_constraints, aliases, is_value, one_value_each
+from logicprob.logic.identity import (
+    Ranged,
+    alias_constraints,
+    aliases,
+    is_numerical,
+    is_value,
+    one_value_each,
+    ranged_subjects,
+)
 from logicprob.logic.lemmas import Conflict, as_constraints, find_conflicts
 from logicprob.logic.rewriting import as_entry, as_laws
 from logicprob.logic.splitting import split
 from logicprob.logic.stated import Stated, instances, is_anyone, of_anyone
+from logicprob.logic.statements import vocabulary
 from logicprob.syntax.canonical import negate
 from logicprob.syntax.statements import Said
 from logicprob.syntax.trees import Sentence, Term
@@ -33,6 +42,8 @@ class Situation(NamedTuple):
     atoms: tuple[Sentence, ...]  # those that the question and the observations add
     folded: tuple[tuple[Term, ...], ...]
     observed: tuple[Sentence, ...] | None  # literals to probe with, or None if attention misses nothing
+    ranged: Ranged
+    definitions: Definitions
     computed: Computed
 
 
@@ -47,7 +58,6 @@ class Grounding:
 
 
 def situation(scope: Scope, asked: list[Sentence], observed: tuple[Sentence, ...], computed: Computed) -> Situation:
-    scope = without_idle_definitions(scope, [*asked, *observed])
     theory, assumed, considered = scope.forms("theory"), scope.forms("assume"), scope.forms("consider")
     believed, ruled = scope.believed(), scope.forms("rule")
     standing = clause_leaves(
@@ -65,7 +75,12 @@ def situation(scope: Scope, asked: list[Sentence], observed: tuple[Sentence, ...
     )
     literals = tuple(form for form in observed if unsigned(form).op != "conjunction") if deep else None
     folded = tuple(fold.constants for fold in scope.folds)
-    return Situation(theory, assumed, considered, believed, ruled, hypotheses, atoms, folded, literals, computed)
+    equates = any(vocabulary(form).equates for form in assumed + observed)
+    ranged = ranged_subjects(assumed + observed, computed) if equates else frozenset()
+    defining = definitions(scope.parts, [*asked, *observed])
+    return Situation(
+        theory, assumed, considered, believed, ruled, hypotheses, atoms, folded, literals, ranged, defining, computed
+    )
 
 
 def _uncertain(universals: set[Sentence], certain: tuple[Sentence, ...]) -> tuple[Sentence, ...]:
@@ -91,7 +106,7 @@ def _is_invented(term: Term) -> bool:
 
 
 def _ground(situation: Situation, believed: list[Stated]) -> Grounding:
-    theory, assumed, considered, _, _, hypotheses, new_atoms, folded, _, computed = situation
+    theory, assumed, considered, _, _, hypotheses, new_atoms, folded, _, ranged, defining, computed = situation
     spoken_of = clause_leaves(leaf for one in believed for leaf in one.leaves)
     hypotheses = _uncertain({*hypotheses, *(leaf for leaf in spoken_of if leaf.op == "forall")}, theory + assumed)
     # Axioms of a theory work through probing alone: their instances run on without end.
@@ -104,10 +119,12 @@ def _ground(situation: Situation, believed: list[Stated]) -> Grounding:
     sources += [side for leaf in hypotheses for side in (leaf, negate(leaf))]
     in_force = [rule for source in dict.fromkeys(sources) for rule in rules(source, computed)]
     certain = frozenset(assumed)
-    in_force = [half for rule in in_force for half in (split(rule) if rule.source in certain else (rule,))]
-    attention = Attention(seeds, in_force, certain, folded, computed)
+    defined = dict(defining)
+    lawlike = certain.difference(defined)
+    in_force = [half for rule in in_force for half in (split(rule) if rule.source in lawlike else (rule,))]
+    attention = Attention(seeds, in_force, certain, defined, folded, ranged, computed)
     atoms = list(attention.atoms | attention.passing)
-    names = aliases(attention.atoms)
+    names = aliases(atom for atom in attention.atoms if not is_numerical(atom, ranged, computed))
     passing = [atom for atom in attention.passing if atom not in attention.atoms and not is_value(atom)]
     constraints += one_value_each(atoms)
     constraints += attention.constraints
@@ -120,8 +137,8 @@ def _ground(situation: Situation, believed: list[Stated]) -> Grounding:
 
 
 def _probe(situation: Situation, seeds: tuple[Sentence, ...]) -> list[Conflict]:
-    theory, assumed, _, _, ruled, hypotheses, _, _, observed, computed = situation
-    assumed += ruled
+    theory, hypotheses, computed = situation.theory, situation.hypotheses, situation.computed
+    assumed, observed = situation.assumed + situation.rules, situation.observed
 
     def proved(atoms: tuple[Sentence, ...] = (), seen: tuple[Sentence, ...] = ()) -> list[Conflict]:
         return find_conflicts(theory + assumed, hypotheses, atoms, seen, computed) if hypotheses or atoms else []

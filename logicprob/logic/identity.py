@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator
 from math import prod
 
 from logicprob.logic.arithmetic import Computed, as_numerals, replace
-from logicprob.logic.clauses import either, leaves, terms, unsigned
+from logicprob.logic.clauses import Symbol, clauses, either, leaves, rules, symbol, terms, unsigned, variables
 from logicprob.logic.constraints import Constraint, is_identity
 from logicprob.syntax.canonical import FALSE, TRUE, conjoin, negate
 from logicprob.syntax.trees import Sentence, Term
+
+Ranged = frozenset[Term | Symbol]
 
 _MAX_CASES = 1500  # combinations of values, for one atom
 
@@ -26,11 +28,34 @@ def as_attribute(leaf: Sentence) -> tuple[Term, Term] | None:
     return (term, value) if not value.args and as_numerals(term) is None else None
 
 
+def ranged_subjects(facts: Iterable[Sentence], computed: Computed) -> Ranged:
+    """The terms, and the functions, of which some fact lists the numerals that they can be."""
+    found: set[Term | Symbol] = set()
+    for fact in facts:
+        for clause in [rule.clause for rule in rules(fact, computed)] if fact.op == "forall" else clauses(fact):
+            if len(clause) > 1 and all(map(is_value, clause)) and len({member.args[0] for member in clause}) == 1:
+                term = clause[0].args[0]
+                of_anyone = term.args and len(variables(term).intersection(term.args)) == len(term.args)
+                found.add(symbol(term) if of_anyone else term)
+    return frozenset(found)
+
+
+def is_numerical(atom: Sentence, ranged: Ranged, computed: Computed) -> bool:
+    """Whether it is an equation that the values of ranged terms settle. That it holds is then no coincidence."""
+
+    def has_value(term: Term) -> bool:
+        if term.op == "numeral" or term in ranged or symbol(term) in ranged:
+            return True
+        return bool(term.args) and term.name in ("S", *computed) and all(map(has_value, term.args))
+
+    return bool(ranged) and atom.op == "equals" and all(map(has_value, atom.args))
+
+
 class Rewrites:
     """Pairs each equation with each atom that it can rewrite, as they come into view."""
 
-    def __init__(self, computed: Computed) -> None:
-        self.computed = computed
+    def __init__(self, ranged: Ranged, computed: Computed) -> None:
+        self.ranged, self.computed = ranged, computed
         self.containing: defaultdict[Term, list[Sentence]] = defaultdict(list)
         self.replacing: defaultdict[Term, list[tuple[Sentence, Term]]] = defaultdict(list)
 
@@ -46,6 +71,8 @@ class Rewrites:
             self.containing[term].append(atom)
         for equation, before, old, new in found:
             # Values reach other atoms through `by_cases`, and one another through `one_value_each`.
+            if old in before.args and all(is_numerical(e, self.ranged, self.computed) for e in (equation, before)):
+                continue
             if not is_value(equation) or (is_identity(before) and not is_value(before)):
                 yield equation, before, replace(before, {old: new}, self.computed)
 
@@ -87,7 +114,7 @@ def by_cases(atom: Sentence, values: dict[Term, list[Sentence]], computed: Compu
         return rest
 
     innermost = [term for term in valued(atom) if not any(part in values for part in terms(term)[:-1])]
-    if is_identity(atom) or not innermost or prod(len(values[term]) for term in innermost) > _MAX_CASES:
+    if not innermost or prod(len(values[term]) for term in innermost) > _MAX_CASES:
         return None
     form = cases(atom)
     return Constraint((form,), tuple(leaf for leaf in leaves(form) if leaf is not atom), (atom,))

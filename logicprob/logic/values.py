@@ -26,8 +26,11 @@ def possible_values(knowledge: Knowledge, term: Term, suggested: Sequence[Term])
     prover = knowledge.prover(scope, [naming], [])
     found = dict.fromkeys(suggested)
     excluded: list[Sentence] = []
-    while len(excluded) < _MODELS and prover.refute(excluded) is None:
+    while len(excluded) < _MODELS:
+        if prover.refute(excluded) is not None:
+            return list(found)  # there is no other
         names = [equal for equal in prover.equals(label) if equal is not term and _is_name(equal)]
+        names = [name for name in names if name.op == "numeral"] or names  # that two dice match is no value
         if not names:
             break
         found |= dict.fromkeys(names)

@@ -1,9 +1,13 @@
 """Small tasks of the kinds that people bring, with default settings."""
 
+from itertools import permutations, product
+from statistics import mean
+
 import pytest
 from pytest import approx
 
 import logicprob as lp
+from logicprob.beliefs.worlds import Budget
 
 
 def knowing(*assumed, observed=(), **settings):
@@ -86,3 +90,80 @@ def test_parents_are_not_taken_for_their_own_children():
 def test_habits_from_elsewhere_are_corrected(text, advice):
     with pytest.raises(lp.ParseError, match=advice):
         lp.parse(text)
+
+
+FAMILY = [
+    "forall x, y. Parent(x, y) -> Ancestor(x, y)",
+    "forall x, y, z. Ancestor(x, y) & Ancestor(y, z) -> Ancestor(x, z)",
+    "forall x. ~Ancestor(x, x)",
+    "distinct(p0, p1, p2, p3, p4, p5, p6, p7, p8, p9)",
+    *(f"Parent(p{(n - 1) // 2}, p{n})" for n in range(1, 10)),
+]
+KINSHIP = [
+    "forall x, y. Sibling(x, y) <-> x != y & exists z. Parent(z, x) & Parent(z, y)",
+    "forall x, y. Uncle(x, y) <-> Male(x) & exists z. Sibling(x, z) & Parent(z, y)",
+]
+
+
+def test_definitions_are_no_news_about_what_they_are_made_of():
+    plain, defined = lp.Reasoner(), lp.Reasoner()
+    plain.assume(*FAMILY)
+    defined.assume(*FAMILY, *KINSHIP)
+    assert defined.prob("Parent(p2, p3)") == pytest.approx(plain.prob("Parent(p2, p3)"))
+    assert defined.prob("Uncle(p4, p7)") == pytest.approx(defined.prob("Male(p4)"), abs=0.1)
+    assert defined.prob("Parent(p1, p5)") < defined.prob("Sibling(p3, p5)") < 1
+
+
+@pytest.mark.parametrize("name", ["{}{}", "place({}{})"])
+def test_a_half_solved_puzzle_weighs_its_solutions_equally(name):
+    reasoner = lp.Reasoner()
+    people, pets = ([name.format(kind, n) for n in range(4)] for kind in ("person", "pet"))
+    for kind in (people, pets):
+        reasoner.assume(f"distinct({', '.join(kind)})", *(" | ".join(f"{t} = {n}" for n in range(4)) for t in kind))
+    reasoner.observe(f"{people[0]} = {pets[0]}", f"{people[1]} = 0")
+    rows = [(a, b) for a in permutations(range(4)) for b in permutations(range(4)) if a[0] == b[0] and a[1] == 0]
+    assert reasoner.prob(f"{people[2]} = {pets[2]}") == pytest.approx(mean(a[2] == b[2] for a, b in rows))
+    assert reasoner.predict(pets[1]) == pytest.approx({n: mean(b[1] == n for _, b in rows) for n in range(4)})
+
+
+def test_rules_too_tangled_to_count_are_narrowed_and_say_so(monkeypatch):
+    monkeypatch.setattr("logicprob.beliefs.network.BLOCK_BUDGET", 0)
+    monkeypatch.setattr("logicprob.beliefs.levels._WIDE_BUDGET", Budget(0, 0))
+    reasoner = lp.Reasoner()
+    reasoner.assume(*FAMILY[:3], *FAMILY[4:8])
+    value, method = reasoner.answer("Ancestor(p2, p3)")[:2]
+    assert method == "narrowed" and 0.1 < value < 0.9
+
+
+@pytest.mark.parametrize("equation", ["3 + n = 10", "2 * n = 14", "n * n = 49", "n + n = 14", "3 * (n + 1) + 2 = 26"])
+def test_an_equation_in_one_unknown_is_solved(equation):
+    assert knowing(equation, theory="Q").predict("n") == {7: 1}
+
+
+def test_an_equation_with_no_whole_solution_is_refuted():
+    reasoner = knowing("forall x. Even(x) <-> exists y. x = 2 * y", theory="arithmetic")
+    assert [reasoner.prob(said) for said in ("Even(7)", "n + 5 = 3", "n * n = 50")] == [0, 0, 0]
+    assert 0 < knowing("0 * n = 0", theory="Q").prob("n = 0") < 1
+    assert 0 < knowing(theory=["compute + *"]).prob("n + 5 = 3") < 1  # these might be the integers
+
+
+def test_the_colours_left_to_a_neighbour_share_all_the_probability():
+    colours = "forall x. colour(x) = red | colour(x) = green | colour(x) = blue"
+    rule = "forall x, y. Edge(x, y) -> colour(x) != colour(y)"
+    reasoner = knowing(colours, "distinct(red, green, blue)", rule, "Edge(a, b)", observed=["colour(a) = red"])
+    assert reasoner.predict("colour(b)") == approx({"green": 0.5, "blue": 0.5})
+
+
+def test_the_sum_of_believed_dice_is_predicted():
+    reasoner = lp.Reasoner(theory="arithmetic")
+    for die, face in product("ab", (1, 2, 3)):
+        reasoner.believe(f"{die} = {face}", 1 / 3)
+    assert reasoner.predict("a + b") == approx({2: 1 / 9, 3: 2 / 9, 4: 3 / 9, 5: 2 / 9, 6: 1 / 9}, abs=1e-4)
+
+
+@pytest.mark.parametrize("faces", [["1", "2", "3", "4"], ["red", "green", "blue", "pink"]])
+def test_listed_values_are_learned_by_laplace_s_rule(faces):
+    listing = "forall x. " + " | ".join(f"roll(x) = {face}" for face in faces)
+    seen = [f"roll(first) = {faces[0]}", f"roll(second) = {faces[0]}", f"roll(third) = {faces[1]}"]
+    reasoner = knowing(listing, f"distinct({', '.join(faces)})", observed=seen)
+    assert reasoner.prob(f"roll(next) = {faces[0]}") == approx(3 / 7, abs=0.02)

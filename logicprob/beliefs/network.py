@@ -15,7 +15,7 @@ from logicprob.beliefs.diagrams import ONE, ZERO, Diagram, TooLarge, Workbench, 
 from logicprob.beliefs.prior import Leanings, Prior, load_prior, log_odds
 from logicprob.beliefs.stages import neighbourly, stages
 from logicprob.logic.arithmetic import Computed
-from logicprob.logic.clauses import Clause, either, remembered, unsigned
+from logicprob.logic.clauses import Clause, either, is_witness, remembered, terms, unsigned
 from logicprob.logic.constraints import clause_leaves
 from logicprob.logic.grounding import Situation, ground, situation
 from logicprob.logic.groups import Scope
@@ -141,9 +141,12 @@ class Network:
             return Block(variables, parents, (constraint,), self.bench.power(total, -1)), required
 
         result, left_over = within_budget(self.bench, diagrams, weigh)
-        # Conditioning on a hypothesis's instances would count against it, so those go out of view instead.
-        self.loose += [diagram for diagram in left_over if self.hypotheses.isdisjoint(support(diagram))]
+        self.loose += [diagram for diagram in left_over if not any(map(self.is_promised, support(diagram)))]
         return result
+
+    def is_promised(self, variable: int) -> bool:
+        """Conditioning on what a hypothesis or an existential requires would count against it, so that is let go."""
+        return variable in self.hypotheses or any(map(is_witness, terms(self.names[variable])))
 
     def spell_clause(self, clause: tuple[Sentence, ...]) -> Diagram:
         """Most clauses are just literals, whose diagram is a single path."""

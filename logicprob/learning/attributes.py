@@ -1,7 +1,7 @@
 """Functions of named individuals, such as `colour(rex) = black`: a value that has come up is likelier to again."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from math import log
 
 from logicprob.beliefs.diagrams import log_sum
@@ -14,13 +14,19 @@ from logicprob.syntax.trees import Sentence, Term
 _RIVALS = 8
 
 
-def boosts(observed: Mapping[Sentence, int], prior: Prior) -> tuple[Boost, ...]:
-    """For each function, and for each observed term as things stood before it. `observed` says how often."""
+def boosts(observed: Mapping[Sentence, int], listed: Container[Symbol], prior: Prior) -> tuple[Boost, ...]:
+    """For each function, and for each observed term as things stood before it. `observed` says how often.
+
+    Where a function's values are `listed`, as a die's are, a repeat is no coincidence, and Laplace's rule holds.
+    """
 
     def log_prior(value: Term) -> float:
         return log_share(value.name) if value.op == "numeral" else prior.log_identity
 
-    def factors(counts: Counter[Term]) -> tuple[tuple[Term, float], ...]:
+    def factors(function: Symbol) -> tuple[tuple[Term, float], ...]:
+        counts = seen[function]
+        if function in listed:
+            return tuple((value, log(1 + count)) for value, count in counts.items())
         novelty = _novelty(counts)
         return tuple((value, log_sum(0, log(count / novelty) - log_prior(value))) for value, count in counts.items())
 
@@ -30,12 +36,12 @@ def boosts(observed: Mapping[Sentence, int], prior: Prior) -> tuple[Boost, ...]:
     for form in filter(as_attribute, observed):
         term, value = as_attribute(form) or form.args
         counts = seen[symbol(term)]
-        past.append(Boost(term, factors(counts)))
+        past.append(Boost(term, factors(symbol(term))))
         if counts:
             support = log(counts[value]) if value in counts else log_prior(value)
             surprise[symbol(term)] += log(counts.total() + _novelty(counts)) - support
         counts[value] += observed[form]
-    return (*past, *(Boost(function, factors(counts), surprise[function]) for function, counts in seen.items()))
+    return (*past, *(Boost(function, factors(function), surprise[function]) for function in seen))
 
 
 def rival_values(asked: Iterable[Sentence], observed: Mapping[Sentence, int]) -> tuple[Sentence, ...]:

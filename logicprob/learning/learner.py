@@ -23,6 +23,7 @@ from logicprob.learning.urns import Urn
 from logicprob.logic.clauses import Symbol, symbol, terms, unsigned
 from logicprob.logic.constraints import clause_leaves
 from logicprob.logic.groups import Scope
+from logicprob.logic.identity import listings
 from logicprob.logic.knowledge import Knowledge
 from logicprob.logic.rewriting import Cell, as_entry
 from logicprob.logic.statements import vocabulary
@@ -95,7 +96,8 @@ class Learner:
             scope = self.knowledge.groups.scope([*asked, *conditions, *contexts])
 
         forms = [*asked, *conditions, *(part.form for part in scope.parts if part.role != "theory")]
-        settled = set(map(unsigned, [*scope.forms("assume", "observe"), *conditions]))
+        facts = [*scope.forms("assume", "observe"), *conditions]
+        settled = set(map(unsigned, facts))
         named = [leaf for leaf in clause_leaves([*asked, *scope.forms("consider")]) if leaf.op == "forall"]
         proposals = simpler_reasons(named, self.computed)
         open_hypotheses = [leaf for leaf in named if leaf not in settled]
@@ -122,11 +124,12 @@ class Learner:
             return Rates(network, tally, scope.folds, atoms, links, symbols).likelihoods({*observed, *variables})
 
         seen = {part.form: part.statement.said.times for part in scope.parts if part.role == "observe"}
+        listed = {symbol(term) for fact in facts for term, _ in listings(fact, self.computed)}
         leanings = Leanings(
             rates,
             tuple(expected[term] for term in sorted(expected, key=lambda term: term.digest)),
             credited,
-            boosts(seen | dict.fromkeys(conditions, 1), self.prior),
+            boosts(seen | dict.fromkeys(conditions, 1), listed, self.prior),
         )
         return Lesson(
             scope, proposals + values + rival_values(question, seen), leanings, correction if symbols else None

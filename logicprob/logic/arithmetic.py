@@ -1,13 +1,14 @@
 """Building terms and atoms in their simplest form, with closed terms worked out where a theory allows."""
 
-from collections.abc import Mapping
-from math import log10
+from collections.abc import Hashable, Mapping
+from math import isqrt, log10
 from typing import Any
 
 from logicprob.syntax.canonical import FALSE, TRUE, conjoin, negate, to_form
 from logicprob.syntax.trees import MAX_DIGITS, NUMERAL_LIMIT, N, Node, Sentence, Term, apply, numeral
 
-Computed = frozenset[str]  # which of +, *, ^ and < have their usual meaning on numerals
+Computed = frozenset[Hashable]  # which of +, *, ^ and < have their usual meaning on numerals, and perhaps SOLVED
+SOLVED = ("solved",)  # Robinson's axioms hold, so a sum or product with one unknown gives that its value
 COMPUTABLE = frozenset("+*^<")
 
 
@@ -23,6 +24,16 @@ def calculate(name: object, values: list[int], computed: Computed) -> int | None
             return None
         result = a + b if name == "+" else a * b if name == "*" else a**b if name == "^" else int(a < b)
     return result if result < NUMERAL_LIMIT else None
+
+
+def undo(name: str, result: int, other: int | None) -> int | None:
+    """The number that gives this sum or product with the other, or with itself. None if there is no such number."""
+    if name == "+":
+        value = result // 2 if other is None else result - other
+    else:
+        value = isqrt(result) if other is None else result // other
+    fits = value >= 0 and calculate(name, [value, value if other is None else other], COMPUTABLE) == result
+    return value if fits else None
 
 
 def as_numerals(term: Term) -> tuple[int, ...] | None:

@@ -6,6 +6,7 @@ itself about, or whose atoms are all in view already, so that naming a stranger 
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import product
+from typing import Any
 
 from logicprob.logic.arithmetic import Computed, replace
 from logicprob.logic.clauses import Rule, Symbol, is_witness, remembered, symbol, terms, unsigned, variables
@@ -45,14 +46,15 @@ class Attention:
         self.derived = self.rewritten = 0
         self.made: set[tuple[Rule, tuple[Term, ...]]] = set()
         self.islands = {name: constants for constants in folded for name in constants}
-        self.matcher: Matcher[tuple[Rule, Node | None]] = Matcher(len(_MATCHES) - 1)
+        self.matcher: Matcher[tuple[Rule, tuple[Node, ...]]] = Matcher(len(_MATCHES) - 1)
         yielding = always_satisfiable(tuple(rules))
         for rule in rules:
             on_demand = _on_demand(rule, defined[rule.source]) if rule.source in defined else []
             for patterns in on_demand or _triggers(rule, rule in yielding, computed):
-                self.matcher.watch(patterns, (rule, patterns[0] if len(patterns) == 1 else None), _MATCHES)
+                self.matcher.watch(patterns, (rule, patterns), _MATCHES)
         self.shared = {term for rule in rules for member in rule.clause for term in terms(member)}
         self.notice(seeds, 0)
+        self.seeds, self.defined = set(self.atoms), defined
         self.named = [term for term in self.matcher.rank if term not in self.islands]
         self.spread()
 
@@ -69,8 +71,10 @@ class Attention:
     def spread(self) -> None:
         rewrites = Rewrites(self.ranged, self.computed)
         while len(self.constraints) < MAX_CONSTRAINTS:
-            for (rule, pattern), binding, rank in self.matcher.matches():
-                for values in self.fillings(rule, pattern, binding):
+            for (rule, patterns), binding, rank in self.matcher.matches():
+                if rule.source in self.defined and not self.are_seeds(patterns[1:], binding):
+                    continue  # or each instance would bring in someone for the next
+                for values in self.fillings(rule, patterns[0] if len(patterns) == 1 else None, binding):
                     self.instantiate(rule, values, rank, matched=binding.keys() >= set(rule.variables))
             if not self.unmet or not any(atom.op == "equals" for atom in self.atoms):
                 return
@@ -85,6 +89,9 @@ class Attention:
                     continue  # rewriting ties it to the values
                 if (constraint := by_cases(atom, values_in_view, self.computed)) is not None:
                     self.derive([constraint])
+
+    def are_seeds(self, patterns: tuple[Any, ...], binding: dict[Any, Any]) -> bool:
+        return all(replace(pattern, binding, self.computed) in self.seeds for pattern in patterns)
 
     def derive(self, constraints: list[Constraint]) -> None:
         """Add what equality requires, unless that would bring too many new atoms into view."""

@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 
-from logicprob.logic.arithmetic import Computed, calculate
+from logicprob.logic.arithmetic import SOLVED, Computed, calculate, undo
 from logicprob.syntax.trees import Node, Sentence, Term, numeral
 
 Pairs = list[tuple[Term, Term]]
@@ -26,7 +26,10 @@ class Closure:
         pending: deque[tuple[Term, Term, Reason]] = deque((eq.args[0], eq.args[1], eq) for eq in equations)
         while pending and len(self.clashes) < _CLASHES:
             moved = self.merge(*pending.popleft())
-            for user in [user for term in moved for user in uses.get(term, ())]:
+            users = [user for term in moved for user in uses.get(term, ())]
+            if SOLVED in computed and moved and self.leader(moved[0]).op == "numeral":
+                pending.extend(step for term in moved + users for step in self.solutions(term))
+            for user in users:
                 leaders = tuple([self.leader(arg) for arg in user.args])
                 plain = Term("apply", user.name, leaders)
                 twin = signatures.setdefault((user.name, leaders), plain if plain in uses else user)
@@ -43,6 +46,21 @@ class Closure:
         if any(leader.op != "numeral" for leader in leaders) or (node.op == "atom") != (node.name == "<"):
             return None
         return calculate(node.name, [leader.name for leader in leaders], self.computed)
+
+    def solutions(self, term: Term) -> Iterator[tuple[Term, Term, Reason]]:
+        """The value of the one unknown in a sum or product whose own value is known."""
+        if term.name not in ("+", "*") or len(term.args) != 2 or (result := self.leader(term)).op != "numeral":
+            return
+        unknown, other = sorted(term.args, key=lambda arg: self.leader(arg).op == "numeral")
+        mine, theirs = self.leader(unknown), self.leader(other)
+        known = theirs.name if theirs.op == "numeral" else None
+        if mine.op == "numeral" or (known is None and mine is not theirs) or (term.name, known) == ("*", 0):
+            return
+        reason = [(term, result), (other, unknown if known is None else theirs)]
+        if (value := undo(term.name, result.name, known)) is None:
+            self.clashes.append(self.explain([reason]))
+        else:
+            yield unknown, numeral(value), reason
 
     def merge(self, left: Term, right: Term, reason: Reason) -> list[Term]:
         """Join two classes, and return the terms whose leader changed."""

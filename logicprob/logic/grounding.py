@@ -1,5 +1,6 @@
 """From the statements in scope to the leaves that beliefs are about, and the constraints between them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from logicprob.logic.identity import (
     Ranged,
     alias_constraints,
     aliases,
+    as_attribute,
     is_numerical,
     is_value,
     one_value_each,
@@ -24,7 +26,6 @@ from logicprob.logic.lemmas import Conflict, as_constraints, find_conflicts
 from logicprob.logic.rewriting import as_entry, as_laws
 from logicprob.logic.splitting import split
 from logicprob.logic.stated import Stated, instances, is_anyone, of_anyone
-from logicprob.logic.statements import vocabulary
 from logicprob.syntax.canonical import negate
 from logicprob.syntax.statements import Said
 from logicprob.syntax.trees import Sentence, Term
@@ -75,8 +76,7 @@ def situation(scope: Scope, asked: list[Sentence], observed: tuple[Sentence, ...
     )
     literals = tuple(form for form in observed if unsigned(form).op != "conjunction") if deep else None
     folded = tuple(fold.constants for fold in scope.folds)
-    equates = any(vocabulary(form).equates for form in assumed + observed)
-    ranged = ranged_subjects(assumed + observed, computed) if equates else frozenset()
+    ranged = ranged_subjects(assumed + observed, computed)
     defining = definitions(scope.parts, [*asked, *observed])
     return Situation(
         theory, assumed, considered, believed, ruled, hypotheses, atoms, folded, literals, ranged, defining, computed
@@ -130,10 +130,19 @@ def _ground(situation: Situation, believed: list[Stated]) -> Grounding:
     constraints += attention.constraints
     constraints += [c for alias, equations in names.items() for c in alias_constraints(alias, equations)]
     known = {frozenset(map(negate, constraint.clause)) for constraint in constraints}
-    conflicts = {frozenset(conflict): conflict for conflict in _probe(situation._replace(hypotheses=hypotheses), seeds)}
+    probed = tuple(dict.fromkeys([*seeds, *_other_values(seeds, situation.observed or (), attention.passing)]))
+    conflicts = {frozenset(found): found for found in _probe(situation._replace(hypotheses=hypotheses), probed)}
     constraints += as_constraints([conflict for key, conflict in conflicts.items() if key not in known], hypotheses)
     noticed = frozenset(constraint.clause for constraint in attention.constraints)
     return Grounding(hypotheses, atoms, [*names, *passing], constraints, believed, noticed)
+
+
+def _other_values(
+    seeds: tuple[Sentence, ...], observed: tuple[Sentence, ...], listed: Iterable[Sentence]
+) -> list[Sentence]:
+    """A value that a rule lists for an open term may be ruled out by steps that only probing sees."""
+    open_terms = {attribute[0] for attribute in map(as_attribute, set(seeds).difference(observed)) if attribute}
+    return [atom for atom in listed if (attribute := as_attribute(atom)) and attribute[0] in open_terms]
 
 
 def _probe(situation: Situation, seeds: tuple[Sentence, ...]) -> list[Conflict]:

@@ -5,8 +5,21 @@ from collections.abc import Iterable, Iterator
 from math import prod
 
 from logicprob.logic.arithmetic import Computed, as_numerals, replace
-from logicprob.logic.clauses import Symbol, clauses, either, leaves, rules, symbol, terms, unsigned, variables
+from logicprob.logic.clauses import (
+    Clause,
+    Symbol,
+    clauses,
+    either,
+    leaves,
+    remembered,
+    rules,
+    symbol,
+    terms,
+    unsigned,
+    variables,
+)
 from logicprob.logic.constraints import Constraint, is_identity
+from logicprob.logic.statements import vocabulary
 from logicprob.syntax.canonical import FALSE, TRUE, conjoin, negate
 from logicprob.syntax.trees import Sentence, Term
 
@@ -28,16 +41,27 @@ def as_attribute(leaf: Sentence) -> tuple[Term, Term] | None:
     return (term, value) if not value.args and as_numerals(term) is None else None
 
 
+@remembered
+def listings(fact: Sentence, computed: Computed) -> list[tuple[Term, Clause]]:
+    """Its clauses that list the values of one term, such as `die = 1 | die = 2`, each with that term."""
+    if not vocabulary(fact).equates:
+        return []
+    found = []
+    for clause in [rule.clause for rule in rules(fact, computed)] if fact.op == "forall" else clauses(fact):
+        subjects = {member.args[0] if is_value(member) else (as_attribute(member) or [None])[0] for member in clause}
+        if len(clause) > 1 and len(subjects) == 1 and (term := subjects.pop()) is not None:
+            found.append((term, clause))
+    return found
+
+
 def ranged_subjects(facts: Iterable[Sentence], computed: Computed) -> Ranged:
     """The terms, and the functions, of which some fact lists the numerals that they can be."""
-    found: set[Term | Symbol] = set()
-    for fact in facts:
-        for clause in [rule.clause for rule in rules(fact, computed)] if fact.op == "forall" else clauses(fact):
-            if len(clause) > 1 and all(map(is_value, clause)) and len({member.args[0] for member in clause}) == 1:
-                term = clause[0].args[0]
-                of_anyone = term.args and len(variables(term).intersection(term.args)) == len(term.args)
-                found.add(symbol(term) if of_anyone else term)
-    return frozenset(found)
+    return frozenset(
+        symbol(term) if term.args and len(variables(term).intersection(term.args)) == len(term.args) else term
+        for fact in facts
+        for term, clause in listings(fact, computed)
+        if all(map(is_value, clause))
+    )
 
 
 def is_numerical(atom: Sentence, ranged: Ranged, computed: Computed) -> bool:

@@ -1,6 +1,6 @@
 """Background theories: axioms, and which operations on numerals are worked out."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -9,7 +9,7 @@ from os.path import isfile
 from pathlib import Path
 
 from logicprob.errors import LogicprobError, ParseError
-from logicprob.logic.arithmetic import COMPUTABLE, Computed
+from logicprob.logic.arithmetic import COMPUTABLE, SOLVED, Computed
 from logicprob.syntax.script import read_lines, read_text
 from logicprob.syntax.trees import Sentence
 
@@ -44,14 +44,14 @@ def load_theory(name: str | PathLike[str] | Sequence[str] | None) -> Theory:
 @cache
 def _built_in(name: str) -> Theory:
     theory = _read(files("logicprob.priors").joinpath(f"{name}.logic").read_text(encoding="utf-8"))
-    return Theory(theory.axioms + theory.assumptions, (), theory.computed, name)
+    return Theory(theory.axioms + theory.assumptions, (), theory.computed | {SOLVED}, name)
 
 
 def _read(text: str) -> Theory:
     """A line is `assume φ` or just `φ`, `compute` with operators, or `include` with a built-in theory."""
     axioms: list[Sentence] = []
     assumptions: list[Sentence] = []
-    computed: set[str] = set()
+    computed: set[Hashable] = set()
     for line in read_lines(text):
         if line.command == "compute" and COMPUTABLE.issuperset(line.words()):
             computed.update(line.words())

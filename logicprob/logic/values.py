@@ -1,9 +1,10 @@
 """The values that a term might have, as far as the statements suggest any."""
 
 from collections.abc import Sequence
+from itertools import product
 
 from logicprob.errors import LimitExceeded
-from logicprob.logic.arithmetic import rewrite
+from logicprob.logic.arithmetic import calculate, rewrite
 from logicprob.logic.clauses import symbol
 from logicprob.logic.knowledge import Knowledge
 from logicprob.syntax.trees import MAX_DIGITS, Sentence, Term, apply, numeral, walk
@@ -35,6 +36,10 @@ def possible_values(knowledge: Knowledge, term: Term, suggested: Sequence[Term])
             break
         found |= dict.fromkeys(names)
         excluded += [~Sentence("equals", None, (label, name)) for name in names]
+    if term.args and term.name in ("S", *computed) and not suggested:
+        options = [[v.name for v in possible_values(knowledge, arg, []) if v.op == "numeral"] for arg in term.args]
+        results = (calculate(term.name, list(values), computed) for values in product(*options))
+        found |= dict.fromkeys(numeral(result) for result in results if result is not None)
     # What the statements say that this term, or another of its function, might equal.
     nodes = list(walk(part.form for part in scope.parts if part.role != "theory"))
     for left, right in (sides for node in nodes if node.op == "equals" for sides in (node.args, node.args[::-1])):

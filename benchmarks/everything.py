@@ -43,6 +43,8 @@ def converse(lines, seconds):
     for line in [*lines, "quit"]:
         repl.expect_exact(READY, searchwindowsize=4000)
         marks.append(time.perf_counter())
+        if marks[-1] - marks[0] > seconds:
+            raise pexpect.TIMEOUT("in all")
         repl.send(f"\x1b[200~{line}\x1b[201~\r")  # as a paste
     repl.close()
     return [later - earlier for earlier, later in pairwise(marks)]
@@ -50,7 +52,7 @@ def converse(lines, seconds):
 
 def in_repl(lines, seconds):
     if len(lines) > _TYPED:
-        return measure(["-m", "logicprob"], seconds, "script.logic")
+        return measure(["-m", "logicprob"], seconds, "input")
     try:
         times = converse(lines, seconds)
     except pexpect.TIMEOUT:
@@ -59,9 +61,9 @@ def in_repl(lines, seconds):
 
 
 WAYS = {
-    "Python": lambda lines, seconds: measure([HERE / "through_python.py", "script.logic"], seconds),
-    "run": lambda lines, seconds: measure(["-m", "logicprob", "run", "script.logic"], seconds),
-    "REPL": in_repl,
+    "Python": lambda command, lines, seconds: measure([HERE / "through_python.py", command, "input"], seconds),
+    "command": lambda command, lines, seconds: measure(["-m", "logicprob", command, "input"], seconds),
+    "REPL": lambda command, lines, seconds: in_repl(lines, seconds) if command == "run" else "",
 }
 
 
@@ -75,11 +77,11 @@ def main():
     print("| workload | size | " + " | ".join(options.ways) + " |\n" + "|---" * (2 + len(options.ways)) + "|")
     with TemporaryDirectory() as folder, chdir(folder):
         for name in options.names or WORKLOADS:
-            script, usual = WORKLOADS[name]
+            script, usual, command = WORKLOADS[name]
             for size in (usual * scale for scale in options.scales):
                 lines = list(script(size))
-                Path("script.logic").write_text("\n".join(lines), encoding="utf-8")
-                cells = [WAYS[way](lines, options.seconds) for way in options.ways]
+                Path("input").write_text("\n".join(lines), encoding="utf-8")
+                cells = [WAYS[way](command, lines, options.seconds) for way in options.ways]
                 print(f"| {name.replace('_', ' ')} | {size:,} | {' | '.join(cells)} |", flush=True)
 
 

@@ -1,4 +1,4 @@
-"""Scripts that grow with a size. Each is listed with the size that users usually bring."""
+"""Inputs that grow with a size. Each is listed with the size that users usually bring, and the command that runs it."""
 
 import random
 from itertools import product
@@ -6,9 +6,9 @@ from itertools import product
 WORKLOADS = {}
 
 
-def workload(usual):
+def workload(usual, command="run"):
     def register(function):
-        WORKLOADS[function.__name__] = function, usual
+        WORKLOADS[function.__name__] = function, usual, command
         return function
 
     return register
@@ -138,7 +138,53 @@ def table(size):
 
 
 @workload(100)
-def changing_one_s_mind(size):
+def retracting(size):
     yield from (f"observe Tall(c{n})" for n in range(size))
     yield from (f"retract Tall(c{n})" for n in range(0, size, 10))
     yield from (f"believe {n % 9 + 1}0% Rain" for n in range(size // 10))
+
+
+@workload(3)
+def puzzle(size):
+    for kind in (f"kind{n}" for n in range(size)):
+        yield f"assume distinct({kind}a, {kind}b, {kind}c, {kind}d)"
+        yield from ("assume " + " | ".join(f"{kind}{item} = {place}" for place in range(4)) for item in "abcd")
+    yield from (f"observe kind{n}{'abc'[n % 3]} = kind{n + 1}d" for n in range(size - 1))
+    yield from ["observe kind0b = 1", "predict kind1d"]
+
+
+@workload(200)
+def limited_memory(size):
+    yield "set memory 20"
+    yield from (f"observe Raven(c{n}) & Black(c{n})" if n % 3 else f"observe ~Black(c{n})" for n in range(size))
+    yield "prob Black(new) given Raven(new)"
+
+
+@workload(10)
+def suggesting(size):
+    yield "believe 0.1 Ill"
+    for n in range(size):
+        yield from [f"believe {50 + n % 40}% Sign{n} given Ill", f"believe {5 + n % 30}% Sign{n} given ~Ill"]
+    yield from ["observe Sign0", "suggest Ill"]
+
+
+@workload(10)
+def thinking(size):
+    yield from (f"assume forall x. P{n}(x) -> P{n + 1}(f(x))" for n in range(size))
+    yield from ["assume exists x. P0(x)", f"think exists x. P{size}(x)", f"expect 1 exists x. P{size}(x)"]
+
+
+@workload(100, "prove")
+def proving(size):
+    yield from (f"fof(step{n}, axiom, ![X]: (p{n}(X) => ?[Y]: (p{n + 1}(Y) & f(Y) = X)))." for n in range(size))
+    yield f"fof(goal, conjecture, p0(a) => ?[X]: p{size}(X))."
+
+
+@workload(300, "estimate")
+def circuit(size):
+    rng = random.Random(0)
+    yield from (f"INPUT(w{n})" for n in range(40))
+    for n in range(40, 40 + size):
+        first, second = rng.sample(range(max(0, n - 200), n), 2)
+        yield f"w{n} = {rng.choice(['NAND', 'NOR', 'XOR'])}(w{first}, w{second})"
+    yield from (f"OUTPUT(w{n})" for n in range(20 + size, 40 + size))

@@ -1,10 +1,8 @@
 """The facade: a list of statements, and questions put to it."""
 
-import sys
 from collections.abc import Callable, Iterable, Iterator, KeysView
 from contextlib import contextmanager
 from functools import wraps
-from numbers import Real
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
@@ -23,38 +21,32 @@ from logicprob.logic.knowledge import MAX_DEPTH
 from logicprob.logic.statements import Statement
 from logicprob.logic.values import possible_values
 from logicprob.settings import PriorLike, Settings, TheoryLike
+from logicprob.syntax.arguments import Names, read_belief, read_interval, read_names, read_sentence
 from logicprob.syntax.canonical import TRUE, from_form
 from logicprob.syntax.facts import read_facts
-from logicprob.syntax.parser import check_nesting, parse_term
+from logicprob.syntax.files import read_text, write_text
+from logicprob.syntax.parser import parse_term
 from logicprob.syntax.printer import shorten
-from logicprob.syntax.script import QUESTIONS, STATEMENTS, located, read_lines, read_text, variable_names, write_text
-from logicprob.syntax.sentences import SentenceLike, as_open, as_sentence
+from logicprob.syntax.script import QUESTIONS, STATEMENTS, located, read_lines
+from logicprob.syntax.sentences import SentenceLike, as_sentence
 from logicprob.syntax.statements import Interval, Kind, Said, free_variables
 from logicprob.syntax.tables import Ranking
-from logicprob.syntax.trees import Sentence, Term, all_of, collector_paused, walk
+from logicprob.syntax.trees import Sentence, Term, all_of, room_to_recurse, walk
 
 if TYPE_CHECKING:
     from logicprob.solvers.problem import Array
 
 P = ParamSpec("P")
 T = TypeVar("T")
-Names = str | Iterable[str] | None
 
 
 @contextmanager
 def _within_limits() -> Iterator[None]:
-    """Forms and diagrams recurse as deep as they nest, which is far past Python's default."""
-    usual = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(usual, 6 * MAX_DEPTH))
     try:
-        with collector_paused():
+        with room_to_recurse(MAX_DEPTH, frames=6):
             yield
-    except RecursionError:
-        raise LimitExceeded(f"this nests over {MAX_DEPTH:,} deep; name some of its parts with <->") from None
     except TooLarge:
         raise LimitExceeded("these statements are too tangled to weigh; retract some of them") from None
-    finally:
-        sys.setrecursionlimit(usual)
 
 
 def _guarded(method: Callable[Concatenate["Reasoner", P], T]) -> Callable[Concatenate["Reasoner", P], T]:
@@ -134,7 +126,7 @@ class Reasoner:
 
         `each="x"` states it of every individual. Stating it again replaces it.
         """
-        self.tell(_belief(sentence, given, _names(each))._replace(chance=_interval(p)))
+        self.tell(read_belief(sentence, given, read_names(each))._replace(chance=read_interval(p)))
 
     @_guarded
     def add_lemma(self, sentence: SentenceLike, premises: Iterable[SentenceLike]) -> None:
@@ -162,9 +154,9 @@ class Reasoner:
         # Which names are variables may go unsaid, since the standing statements tell.
         usual = [statement.said.each for statement in self._engine.statements]
         found, slips = [], []
-        for names in [_names(each)] if each else dict.fromkeys([(), *usual]):
+        for names in [read_names(each)] if each else dict.fromkeys([(), *usual]):
             try:
-                found.append(self._engine.knowledge.about(_belief(sentence, given, names)))
+                found.append(self._engine.knowledge.about(read_belief(sentence, given, names)))
             except LogicprobError as slip:
                 slips.append(slip)
         if not found:
@@ -315,29 +307,8 @@ class Reasoner:
         return reasoner
 
     def _read(self, kind: Kind, sentences: Iterable[SentenceLike]) -> list[Statement]:
-        return self._engine.read(kind, *map(_sentence, sentences))
+        return self._engine.read(kind, *map(read_sentence, sentences))
 
     def _question(self, sentence: SentenceLike, given: SentenceLike | None) -> tuple[Sentence, list[Statement]]:
         asked, *conditions = self._read("observe", (sentence,) if given is None else (sentence, given))
         return asked.form, conditions
-
-
-def _sentence(sentence: SentenceLike) -> Sentence:
-    if isinstance(sentence, str):
-        check_nesting(sentence)
-    return as_sentence(sentence)
-
-
-def _names(each: Names) -> tuple[str, ...]:
-    return variable_names(each if isinstance(each, str) else " ".join(each)) if each else ()
-
-
-def _belief(sentence: SentenceLike, given: SentenceLike | None, each: tuple[str, ...]) -> Said:
-    return Said("believe", as_open(sentence, each), None if given is None else as_open(given, each), each)
-
-
-def _interval(p: Any) -> Interval:
-    ends = list(p) if isinstance(p, tuple | list) else [p, p]
-    if len(ends) != 2 or not all(isinstance(end, Real) for end in ends) or not 0 <= ends[0] <= ends[1] <= 1:
-        raise LogicprobError(f"a probability is a number from 0 to 1, or a pair (low, high) of them, not {p!r}")
-    return abs(float(ends[0])), abs(float(ends[1]))

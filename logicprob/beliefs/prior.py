@@ -19,7 +19,7 @@ from logicprob.logic.grounding import Grounding
 from logicprob.logic.identity import as_attribute, values_by_term
 from logicprob.logic.lemmas import claim
 from logicprob.syntax.complexity import shared_size
-from logicprob.syntax.script import read_text
+from logicprob.syntax.files import read_text
 from logicprob.syntax.trees import Sentence, Term
 
 BUILT_IN = ("default", "paper")

@@ -12,7 +12,7 @@ from logicprob.heuristics.exact import exact_odds
 from logicprob.heuristics.gates import Netlist, if_independent, odds_of, require_propositional
 from logicprob.heuristics.windows import window_odds
 from logicprob.solvers.linalg import one_thread
-from logicprob.syntax.script import read_text
+from logicprob.syntax.files import read_text
 from logicprob.syntax.sentences import SentenceLike, as_sentence
 
 

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from logicprob.errors import LogicprobError, ParseError
 from logicprob.logic.arithmetic import COMPUTABLE, SOLVED, Computed
-from logicprob.syntax.script import read_lines, read_text
+from logicprob.syntax.files import read_text
+from logicprob.syntax.script import read_lines
 from logicprob.syntax.trees import Sentence
 
 BUILT_IN = ("Q", "arithmetic")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from logicprob.errors import LogicprobError
 from logicprob.logic.clauses import remembered
-from logicprob.syntax.script import read_text
+from logicprob.syntax.files import read_text
 from logicprob.syntax.trees import Sentence, atom, collector_paused
 
 _HEADER = re.compile(r"p\s+cnf\s+([0-9]{1,18})\s+([0-9]{1,18})", re.IGNORECASE)

@@ -11,7 +11,7 @@ from typing import Any
 from logicprob.errors import LogicprobError
 from logicprob.proving.outlook import Outlook
 from logicprob.proving.watchlists import Written
-from logicprob.syntax.script import read_text, write_text
+from logicprob.syntax.files import read_text, write_text
 
 _FORMAT = "logicprob model 1"
 

@@ -14,7 +14,7 @@ from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_a
 
 from logicprob.errors import LimitExceeded, LogicprobError, ParseError
 from logicprob.proving.problems import Problem
-from logicprob.syntax.script import read_text
+from logicprob.syntax.files import read_text
 from logicprob.syntax.trees import MAX_DIGITS, Sentence, Term, all_of, apply, collector_paused, numeral, variable, walk
 
 MAX_OBJECTS = 300  # each pair of them needs an axiom

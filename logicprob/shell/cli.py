@@ -16,7 +16,8 @@ from logicprob.shell.hints import ASKING, hints
 from logicprob.shell.progress import with_progress
 from logicprob.shell.repl import repl
 from logicprob.shell.session import Session
-from logicprob.syntax.script import decode, located, read_lines
+from logicprob.syntax.files import decode
+from logicprob.syntax.script import located, read_lines
 
 DEMOS = sorted(module.name for module in iter_modules(import_module("logicprob.examples").__path__))
 _ELSEWHERE = ("estimate", "prove", "train")  # each has a module, which is imported only when it is called

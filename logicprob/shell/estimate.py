@@ -7,8 +7,8 @@ import click
 
 from logicprob import heuristics
 from logicprob.heuristics.gates import TINY
+from logicprob.syntax.files import decode
 from logicprob.syntax.printer import number
-from logicprob.syntax.script import decode
 
 
 @click.command()

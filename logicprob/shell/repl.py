@@ -11,7 +11,8 @@ from logicprob.shell.conversation import Conversation
 from logicprob.shell.display import echo, show
 from logicprob.shell.hints import hints
 from logicprob.shell.progress import with_progress
-from logicprob.syntax.script import Line, decode, join_lines, read_lines
+from logicprob.syntax.files import decode
+from logicprob.syntax.script import Line, join_lines, read_lines
 
 _GREETING = "logicprob: type help for the commands and an example, or quit to leave."
 

@@ -10,7 +10,8 @@ from logicprob import saving
 from logicprob.errors import Contradiction, LimitExceeded, LogicprobError
 from logicprob.reasoner import Reasoner
 from logicprob.shell.help import help_text
-from logicprob.syntax.script import COMMANDS, STATEMENTS, Line, located, read_lines, read_text
+from logicprob.syntax.files import read_text
+from logicprob.syntax.script import COMMANDS, STATEMENTS, Line, located, read_lines
 from logicprob.syntax.sentences import substitute
 from logicprob.syntax.statements import subject
 from logicprob.syntax.trees import Sentence, apply

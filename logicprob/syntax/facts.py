@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from logicprob.errors import LogicprobError
-from logicprob.syntax.script import read_text
+from logicprob.syntax.files import read_text
 from logicprob.syntax.trees import MAX_DIGITS, Sentence, atom
 
 Row = tuple[str, list[str]]  # where it is, for messages, and its cells

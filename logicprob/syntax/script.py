@@ -1,9 +1,7 @@
 """Scripts as lines: a command word, and the rest, whose errors point into the whole line."""
 
 import json
-import os
 import re
-import shutil
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -228,36 +226,3 @@ def located(source: str, line: Line) -> Iterator[None]:
             at: Any = error if inside else line.whole().error("")
             error.place = f"{source}:{at.line}:{at.column}"
         raise
-
-
-def read_text(path: Path) -> str:
-    try:
-        return decode(path.read_bytes(), str(path))
-    except OSError as error:
-        raise LogicprobError(f"cannot read {path}: {error.strerror}") from None
-
-
-def write_text(path: Path, text: str) -> None:
-    """All of it or none: the old file stays whole until the new one is."""
-    target = Path(os.path.realpath(path))
-    draft = target.parent / f".{os.urandom(6).hex()}.tmp"
-    try:
-        with draft.open("xb") as file:
-            if target.exists():
-                shutil.copymode(target, draft)
-            file.write(text.encode())
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    except OSError as error:
-        raise LogicprobError(f"cannot write {path}: {error.strerror}") from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()
-
-
-def decode(data: bytes, name: str) -> str:
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise LogicprobError(f"{name} is not UTF-8 text (see byte {error.start + 1}); save it as UTF-8") from None

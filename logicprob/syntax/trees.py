@@ -4,6 +4,7 @@ Nodes are interned: equal trees are one object, so comparing and hashing cost no
 """
 
 import gc
+import sys
 import unicodedata
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
@@ -203,6 +204,20 @@ def collector_paused() -> Iterator[None]:
     finally:
         if running:
             gc.enable()
+
+
+@contextmanager
+def room_to_recurse(depth: int, frames: int) -> Iterator[None]:
+    """For work that takes so many frames at each level of a tree, which is far past Python's default."""
+    usual = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(usual, frames * depth))
+    try:
+        with collector_paused():
+            yield
+    except RecursionError:
+        raise LimitExceeded(f"this nests over {depth:,} deep; name some of its parts with <->") from None
+    finally:
+        sys.setrecursionlimit(usual)
 
 
 def unwind(steps: Steps[T]) -> T:

@@ -126,6 +126,12 @@ def test_a_half_solved_puzzle_weighs_its_solutions_equally(name):
     assert reasoner.predict(pets[1]) == pytest.approx({n: mean(b[1] == n for _, b in rows) for n in range(4)})
 
 
+def test_comparisons_of_dice_are_settled_by_their_faces():
+    dice = [f"{die} = 0 | {die} = 1 | {die} = 2" for die in "abcd"]
+    reasoner = knowing(*dice, observed=["a <= b", "b + 1 = a | a != b", "c != d"], theory="arithmetic")
+    assert reasoner.prob("d = b") == approx(1 / 3)
+
+
 def test_rules_too_tangled_to_count_are_narrowed_and_say_so(monkeypatch):
     monkeypatch.setattr("logicprob.beliefs.network.BLOCK_BUDGET", 0)
     monkeypatch.setattr("logicprob.beliefs.levels._WIDE_BUDGET", Budget(0, 0))

@@ -65,14 +65,15 @@ def ranged_subjects(facts: Iterable[Sentence], computed: Computed) -> Ranged:
 
 
 def is_numerical(atom: Sentence, ranged: Ranged, computed: Computed) -> bool:
-    """Whether it is an equation that the values of ranged terms settle. That it holds is then no coincidence."""
+    """Whether it is a comparison that the values of ranged terms settle. That it holds is then no coincidence."""
 
     def has_value(term: Term) -> bool:
         if term.op == "numeral" or term in ranged or symbol(term) in ranged:
             return True
         return bool(term.args) and term.name in ("S", *computed) and all(map(has_value, term.args))
 
-    return bool(ranged) and atom.op == "equals" and all(map(has_value, atom.args))
+    compares = atom.op == "equals" or (atom.op == "atom" and atom.name in computed)
+    return bool(ranged) and compares and all(map(has_value, atom.args))
 
 
 class Rewrites:
@@ -95,7 +96,7 @@ class Rewrites:
             self.containing[term].append(atom)
         for equation, before, old, new in found:
             # Values reach other atoms through `by_cases`, and one another through `one_value_each`.
-            if old in before.args and all(is_numerical(e, self.ranged, self.computed) for e in (equation, before)):
+            if all(is_numerical(e, self.ranged, self.computed) for e in (equation, before)):
                 continue
             if not is_value(equation) or (is_identity(before) and not is_value(before)):
                 yield equation, before, replace(before, {old: new}, self.computed)

@@ -19,7 +19,7 @@ from logicprob.learning import findings
 from logicprob.logic.clauses import Symbol
 from logicprob.logic.knowledge import MAX_DEPTH
 from logicprob.logic.statements import Statement
-from logicprob.logic.values import possible_values
+from logicprob.logic.values import possible_values, simplest
 from logicprob.settings import PriorLike, Settings, TheoryLike
 from logicprob.syntax.arguments import Names, read_belief, read_interval, read_names, read_sentence
 from logicprob.syntax.canonical import TRUE, from_form
@@ -200,6 +200,7 @@ class Reasoner:
     def predict(self, term: str | int | Term) -> dict[int | str, float]:
         """The likely values of a term, likeliest first: an int for a numeral, and the name for a constant."""
         subject, learner = term if isinstance(term, Term) else parse_term(str(term)), self._engine.learner
+        subject = simplest(self._engine.knowledge, subject)
         values = possible_values(self._engine.knowledge, subject, [] if learner is None else learner.likely(subject))
         equations = {value.name: Sentence("equals", None, (subject, value)) for value in values}
         together = self.copy()

@@ -173,3 +173,14 @@ def test_listed_values_are_learned_by_laplace_s_rule(faces):
     seen = [f"roll(first) = {faces[0]}", f"roll(second) = {faces[0]}", f"roll(third) = {faces[1]}"]
     reasoner = knowing(listing, f"distinct({', '.join(faces)})", observed=seen)
     assert reasoner.prob(f"roll(next) = {faces[0]}") == approx(3 / 7, abs=0.02)
+
+
+@pytest.mark.parametrize("said", ["k < 5", "k <= 4", "~(k > 4)", "k + m = 4"])
+def test_a_bounded_number_is_one_of_those_below_the_bound(said):
+    assert knowing(said, theory="arithmetic").predict("k") == approx(dict.fromkeys(range(5), 0.2), abs=0.01)
+
+
+def test_a_learned_function_applies_to_a_number_that_is_proved():
+    reasoner = knowing("2 * n = 20", observed=[f"f({n}) = {n * n}" for n in range(6)], theory="arithmetic")
+    assert reasoner.predict("f(n)")[100] == approx(reasoner.prob("f(n) = 100"), abs=0.01)
+    assert reasoner.prob("f(n) = 100") > 0.95

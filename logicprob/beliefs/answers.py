@@ -22,6 +22,7 @@ from logicprob.logic.groups import Scope
 from logicprob.logic.knowledge import Knowledge, contradiction
 from logicprob.logic.prover import Prover
 from logicprob.logic.statements import Statement
+from logicprob.logic.values import proved_arguments
 from logicprob.syntax.canonical import FALSE, TRUE, conjuncts, negate
 from logicprob.syntax.trees import Node, Sentence
 
@@ -116,6 +117,9 @@ class Answerer:
         if verdict is not None:
             return _certain(verdict == (asked is form))
         rest = _unsettled_part(prover, asked) if prover.is_first_order() else asked
+        if self.teacher is not None and rest.op != "forall" and (values := proved_arguments(prover, rest)):
+            rest = replace(rest, values, self.knowledge.theory.computed)
+            scope = self.knowledge.groups.scope([asked, rest, *conditions])
         sides, effort = self.weigh(scope, [unsigned(rest)], conditions, lambda beliefs, row: beliefs.marginal(row[0]))
         truth = (rest.op != "not") == (asked is form)
         if effort.cramped:  # then what is nearly impossible may be wholly so

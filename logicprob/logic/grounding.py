@@ -21,8 +21,10 @@ from logicprob.logic.identity import (
     is_value,
     one_value_each,
     ranged_subjects,
+    values_by_term,
 )
 from logicprob.logic.lemmas import Conflict, as_constraints, find_conflicts
+from logicprob.logic.ranges import range_theorems
 from logicprob.logic.rewriting import as_entry, as_laws
 from logicprob.logic.splitting import split
 from logicprob.logic.stated import Stated, instances, is_anyone, of_anyone
@@ -111,6 +113,9 @@ def _ground(situation: Situation, believed: list[Stated]) -> Grounding:
     hypotheses = _uncertain({*hypotheses, *(leaf for leaf in spoken_of if leaf.op == "forall")}, theory + assumed)
     # Axioms of a theory work through probing alone: their instances run on without end.
     constraints = [directed(clause) for form in assumed for clause in clauses(form)]
+    valued = ranged.union(values_by_term(spoken_of))
+    theorems = range_theorems([*new_atoms, *clause_leaves(considered + assumed)], valued, computed)
+    constraints += [directed(clause) for form in theorems for clause in clauses(form)]
     constraints += [Constraint((form,)) for form in theory]
     constraints += [constraint for one in believed for constraint in one.constraints()]
     seeds = new_atoms + tuple(leaf for leaf in clause_leaves(considered + assumed + spoken_of) if leaf.op != "forall")
@@ -122,7 +127,7 @@ def _ground(situation: Situation, believed: list[Stated]) -> Grounding:
     defined = dict(defining)
     lawlike = certain.difference(defined)
     in_force = [half for rule in in_force for half in (split(rule) if rule.source in lawlike else (rule,))]
-    attention = Attention(seeds, in_force, certain, defined, folded, ranged, computed)
+    attention = Attention(seeds + clause_leaves(theorems), in_force, certain, defined, folded, ranged, computed)
     atoms = list(attention.atoms | attention.passing)
     names = aliases(atom for atom in attention.atoms if not is_numerical(atom, ranged, computed))
     passing = [atom for atom in attention.passing if atom not in attention.atoms and not is_value(atom)]

@@ -9,8 +9,7 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import chdir
-from itertools import pairwise
+from contextlib import chdir, closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -34,20 +33,20 @@ def measure(arguments, seconds, stdin=os.devnull):
     return outcome if not status else f"over {seconds} s" if os.WIFSIGNALED(status) else "FAILED"
 
 
-def converse(lines, seconds):
+def converse(lines, seconds, pause=0):
     """Seconds until the first prompt, and then for each line."""
     variables = os.environ | {"XDG_CONFIG_HOME": os.getcwd(), "TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
-    marks = [time.perf_counter()]
+    start, times = time.perf_counter(), []
     repl = pexpect.spawn(sys.executable, ["-m", "logicprob"], encoding="utf-8", timeout=seconds, env=variables)
     repl.delaybeforesend = None
-    for line in [*lines, "quit"]:
-        repl.expect_exact(READY, searchwindowsize=4000)
-        marks.append(time.perf_counter())
-        if marks[-1] - marks[0] > seconds:
-            raise pexpect.TIMEOUT("in all")
-        repl.send(f"\x1b[200~{line}\x1b[201~\r")  # as a paste
-    repl.close()
-    return [later - earlier for earlier, later in pairwise(marks)]
+    with closing(repl):
+        for line in [*lines, "quit"]:
+            repl.expect_exact(READY, timeout=max(seconds - sum(times), 0), searchwindowsize=4000)
+            times.append(time.perf_counter() - start)
+            time.sleep(pause)
+            start = time.perf_counter()
+            repl.send(f"\x1b[200~{line}\x1b[201~\r")  # as a paste
+    return times
 
 
 def in_repl(lines, seconds):

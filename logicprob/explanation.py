@@ -142,9 +142,7 @@ def _steps(engine: Engine, form: Sentence) -> tuple[float, list[Step]]:
     groups = engine.knowledge.groups
     # A rate may be linked to whatever else is known of the same individuals.
     context = [key for name in vocabulary(form).constants for key in groups.by_constant.get(name, ())]
-    near = {
-        part.statement for group in groups.around([form]) + groups.find(context) for part in group.general + group.plain
-    }
+    near = {part.statement for group in groups.around([form]) + groups.find(context) for part in group.parts}
     unseen = [statement for statement in engine.statements if statement.kind not in ("observe", "lemma")]
     seen = [statement for statement in engine.statements if statement.kind == "observe"]
     trial = engine.holding(unseen + [statement for statement in seen if statement not in near])

@@ -230,7 +230,7 @@ class Reasoner:
     def premises(self, sentence: SentenceLike) -> list[Sentence]:
         """The axioms, assumptions and observations from which a proof of the sentence might start."""
         [asked], groups = self._read("observe", [sentence]), self._engine.knowledge.groups
-        parts = [part for group in groups.around([asked.form]) for part in group.general + group.plain]
+        parts = [part for group in groups.around([asked.form]) for part in group.parts]
         facts = {part.statement: None for part in sorted(parts + groups.scope([asked.form]).background) if part.is_fact}
         return [from_form(statement.form) if statement.kind == "believe" else statement.sentence for statement in facts]
 

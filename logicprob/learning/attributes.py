@@ -1,20 +1,23 @@
 """Functions of named individuals, such as `colour(rex) = black`: a value that has come up is likelier to again."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Mapping
-from math import log
+from collections.abc import Container, Iterable, Iterator, Mapping
+from math import lgamma, log
 
 from logicprob.beliefs.diagrams import log_sum
 from logicprob.beliefs.prior import Boost, Prior, log_share
-from logicprob.logic.arithmetic import equation
-from logicprob.logic.clauses import Symbol, symbol
+from logicprob.logic.arithmetic import as_numerals, equation
+from logicprob.logic.clauses import Symbol, symbol, terms
 from logicprob.logic.identity import as_attribute
+from logicprob.logic.idle import Sightings
 from logicprob.syntax.trees import Sentence, Term
 
 _RIVALS = 8
 
 
-def boosts(observed: Mapping[Sentence, int], listed: Container[Symbol], prior: Prior) -> tuple[Boost, ...]:
+def boosts(
+    observed: Mapping[Sentence, int], earlier: Sightings, listed: Container[Symbol], prior: Prior
+) -> tuple[Boost, ...]:
     """For each function, and for each observed term as things stood before it. `observed` says how often.
 
     Where a function's values are `listed`, as a die's are, a repeat is no coincidence, and Laplace's rule holds.
@@ -30,31 +33,46 @@ def boosts(observed: Mapping[Sentence, int], listed: Container[Symbol], prior: P
         novelty = _novelty(counts)
         return tuple((value, log_sum(0, log(count / novelty) - log_prior(value))) for value, count in counts.items())
 
-    seen: defaultdict[Symbol, Counter[Term]] = defaultdict(Counter)
-    surprise: defaultdict[Symbol, float] = defaultdict(float)
-    past = []
-    for form in filter(as_attribute, observed):
-        term, value = as_attribute(form) or form.args
-        counts = seen[symbol(term)]
+    def surprise(counts: Counter[Term]) -> float:
+        """Of all the sightings, in any order."""
+        novelty = _novelty(counts)
+        support = sum(lgamma(count) + log_prior(value) for value, count in counts.items())
+        return lgamma(counts.total() + novelty) - lgamma(1 + novelty) - support
+
+    seen, past = _copied(earlier), []
+    for term, value, times in _attributes(observed):
         past.append(Boost(term, factors(symbol(term))))
-        if counts:
-            support = log(counts[value]) if value in counts else log_prior(value)
-            surprise[symbol(term)] += log(counts.total() + _novelty(counts)) - support
-        counts[value] += observed[form]
-    return (*past, *(Boost(function, factors(function), surprise[function]) for function in seen))
+        seen[symbol(term)][value] += times
+    in_view = {function: surprise(seen[function]) - surprise(earlier.get(function, Counter())) for function in seen}
+    return (*past, *(Boost(function, factors(function), max(in_view[function], 0)) for function in seen))
 
 
-def rival_values(asked: Iterable[Sentence], observed: Mapping[Sentence, int]) -> tuple[Sentence, ...]:
+def rival_values(asked: Iterable[Sentence], observed: Mapping[Sentence, int], earlier: Sightings) -> list[Sentence]:
     """For each attribute asked about, its function's commonest values. Out of view, they would not get their share."""
+    inner = (term for leaf in asked if leaf.op != "forall" for term in terms(leaf))
+    open_terms = dict.fromkeys(term for term in inner if term.depth == 1 and as_numerals(term) is None)
+    seen = _copied(earlier)
+    for term, value, times in _attributes(observed) if open_terms else ():
+        seen[symbol(term)][value] += times
     rivals = []
-    for term in dict.fromkeys(term for term, _ in filter(None, map(as_attribute, asked))):
-        counts: Counter[Term] = Counter()
-        for form, times in observed.items():
-            if (other := as_attribute(form)) is not None and symbol(other[0]) == symbol(term):
-                counts[other[1]] += times
-        commonest = sorted(counts, key=lambda value: (-counts[value], value.digest))[:_RIVALS]
-        rivals += [equation(term, value) for value in commonest if counts[value] > 1]
-    return tuple(rivals)
+    for term in open_terms:
+        counts = seen[symbol(term)]
+        repeated = sorted((value for value in counts if counts[value] > 1), key=lambda v: (-counts[v], v.digest))
+        rivals += [equation(term, value) for value in repeated[:_RIVALS]]
+    return rivals
+
+
+def is_about(form: Sentence, names: Container[Term]) -> bool:
+    attribute = as_attribute(form)
+    return attribute is not None and any(arg in names for arg in attribute[0].args)
+
+
+def _attributes(observed: Mapping[Sentence, int]) -> Iterator[tuple[Term, Term, int]]:
+    return ((*attribute, times) for form, times in observed.items() if (attribute := as_attribute(form)))
+
+
+def _copied(sightings: Sightings) -> defaultdict[Symbol, Counter[Term]]:
+    return defaultdict(Counter, {function: counts.copy() for function, counts in sightings.items() if counts})
 
 
 def _novelty(counts: Counter[Term]) -> int:

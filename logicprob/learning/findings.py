@@ -63,7 +63,7 @@ def generalisations(learner: Learner, subjects: Iterable[Hashable]) -> Iterator[
     # A wide table has flukes. Short of convincing, only the best rule is told, with any that are about as good.
     least = min(_convincing(tally), max((log_odds for log_odds, _ in rules), default=0) - 1)
     yield from (rule for log_odds, rule in rules if log_odds > least)
-    for function in filter(learner.tabulated.__contains__, symbols):
+    for function in filter(learner.entries.numbered.__contains__, symbols):
         table = learner.table(function)
         # Mirror images share the weight, so it is the best theory that is told, if some theory is needed.
         if sum(share for theory, share in zip(table.theories, table.shares, strict=True) if theory.laws) > 0.9:

@@ -1,6 +1,6 @@
 """What the learned tables say about one question: forecasts for its terms, and credit for its laws."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import product
 from math import log
 
@@ -14,7 +14,6 @@ from logicprob.logic.rewriting import Rewriter
 from logicprob.syntax.canonical import TRUE
 from logicprob.syntax.trees import Node, Sentence, Term, apply, numeral
 
-_FAMILY = 4  # functions that may be defined in terms of one another
 _GRID = 7  # values tried for each variable of a law
 _DOUBT = 0.02  # that a law which holds on the grid holds everywhere
 _LIKELY = 0.02  # a value this likely is brought into view
@@ -27,25 +26,17 @@ def is_numeric(term: Term) -> bool:
 
 
 class Tables:
-    """Functions whose facts share numerals are learned together. Each table is a pure function of its facts."""
+    """Each table is a pure function of its facts, and is built on the last one that has all but the latest."""
 
     def __init__(self, computed: Computed) -> None:
         self.computed = computed
         self.kept: LRUCache[tuple[Fact, ...], Table] = LRUCache(64)
 
-    def table(self, facts: Sequence[Fact], function: Symbol) -> Table:
-        numerals: dict[Symbol, set[int]] = {}
-        for (name, args), value in facts:
-            numerals.setdefault((name, len(args)), set()).update(args, [value])
-        family = [function] if function in numerals else []
-        for member in family:
-            family += [f for f in numerals if f not in family and not numerals[f].isdisjoint(numerals[member])]
-        chosen = family if len(family) <= _FAMILY else [function]
-        own = tuple(fact for fact in facts if (fact[0][0], len(fact[0][1])) in chosen)
-        start = next((count for count in range(len(own), 0, -1) if own[:count] in self.kept), 0)
-        table = self.kept[own[:start]] if start else Table(self.computed, {})
-        for count in range(start, len(own)):
-            table = self.kept[own[: count + 1]] = table.after(own[count])
+    def table(self, facts: tuple[Fact, ...]) -> Table:
+        start = next((count for count in range(len(facts), 0, -1) if facts[:count] in self.kept), 0)
+        table = self.kept[facts[:start]] if start else Table(self.computed, {})
+        for count in range(start, len(facts)):
+            table = self.kept[facts[: count + 1]] = table.after(facts[count])
         return table
 
 

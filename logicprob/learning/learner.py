@@ -11,8 +11,9 @@ from logicprob.beliefs.evidence import Likelihood
 from logicprob.beliefs.lessons import Lesson
 from logicprob.beliefs.network import Network
 from logicprob.beliefs.prior import Forecast, Leanings, Prior
-from logicprob.learning.attributes import boosts, rival_values
-from logicprob.learning.equations import Fact, Table, function_of
+from logicprob.learning.attributes import boosts, is_about, rival_values
+from logicprob.learning.entries import Entries, family_facts
+from logicprob.learning.equations import Table, function_of
 from logicprob.learning.functions import Tables, credit, forecasts, functions_in, is_numeric, likely_values
 from logicprob.learning.links import Link, best_links, own_links
 from logicprob.learning.rates import UNKNOWN_EACH, Rates, urn
@@ -23,9 +24,9 @@ from logicprob.learning.urns import Urn
 from logicprob.logic.clauses import Symbol, symbol, terms, unsigned
 from logicprob.logic.constraints import clause_leaves
 from logicprob.logic.groups import Scope
-from logicprob.logic.identity import listings
+from logicprob.logic.identity import as_attribute, listings
 from logicprob.logic.knowledge import Knowledge
-from logicprob.logic.rewriting import Cell, as_entry
+from logicprob.logic.rewriting import as_entry
 from logicprob.logic.statements import vocabulary
 from logicprob.syntax.complexity import shared_size
 from logicprob.syntax.trees import Sentence, Term
@@ -40,10 +41,9 @@ class Learner:
         self.prior = prior
         self.knowledge, self.tables, self.computed = knowledge, tables, knowledge.theory.computed
         self.tally = Tally()
-        self.entries: dict[Cell, int] = {}
-        self.tabulated: set[Symbol] = set()  # the functions that have entries
+        self.entries = Entries()
         self.read = 0
-        self.recent: dict[Cell, int] = {}  # held verbatim, of functions whose older values are being forgotten
+        self.recent = Entries()  # held verbatim, of functions whose older values are being forgotten
         self.weighed: LRUCache[tuple[object, ...], Table] = LRUCache(8)
         self.records = read_records(s.said for s in knowledge.statements.values() if s.kind == "tally")
 
@@ -53,22 +53,22 @@ class Learner:
                 self.tally.add(part.form, part.role == "observe", part.statement.said.times)
             if part.role == "observe" and (entry := as_entry(part.form)):
                 is_recent = part.statement.kind == "observe" and symbol(part.form.args[0]) in self.records
-                (self.recent if is_recent else self.entries).setdefault(*entry)
-                self.tabulated.add(function_of(entry[0]))
+                (self.recent if is_recent else self.entries).add(entry)
         self.read = len(self.knowledge.groups.parts)
 
     def table(self, function: Symbol, conditions: Sequence[Sentence] = ()) -> Table:
         self.catch_up()
-        facts: list[Fact] = [*self.entries.items(), *self.recent.items(), *filter(None, map(as_entry, conditions))]
-        facts = list(dict.fromkeys(facts))
-        recent = {fact: None for fact in facts if fact[0] not in self.entries and function_of(fact[0]) in self.records}
-        table = self.tables.table([fact for fact in facts if fact not in recent], function)
+        news = [fact for fact in map(as_entry, conditions) if fact and fact[0] not in self.entries.cells]
+        supposed = Entries(fact for fact in news if function_of(fact[0]) not in self.records)
+        table = self.tables.table(facts := family_facts([self.entries, supposed], function))
         if not self.records:
             return table
-        family = set(map(function_of, table.facts))
-        if (key := (function, *facts)) not in self.weighed:
-            self.weighed[key] = table.with_recent((f for f in recent if function_of(f[0]) in family), self.records)
-        return self.weighed[key]
+        fading = self.records.keys() & map(function_of, table.facts)
+        passing = dict.fromkeys([*self.recent.of(fading), *Entries(news).of(fading)])
+        recent = tuple(fact for fact in passing if fact[0] not in self.entries.cells)
+        if (facts, recent) not in self.weighed:
+            self.weighed[facts, recent] = table.with_recent(recent, self.records)
+        return self.weighed[facts, recent]
 
     def likely(self, term: Term) -> list[Term]:
         """The values that the learned tables suggest for a term."""
@@ -123,24 +123,27 @@ class Learner:
             observed = [variable for likelihood in evidence for variable in support(likelihood.diagram)]
             return Rates(network, tally, scope.folds, atoms, links, symbols).likelihoods({*observed, *variables})
 
-        seen = {part.form: part.statement.said.times for part in scope.parts if part.role == "observe"}
+        # Those named come last. Otherwise a later value, learned from theirs, could seem to explain it.
+        named_here = {name for form in asked for name in vocabulary(form).constants}
+        sighted = [part for part in scope.parts if part.role == "observe" and as_attribute(part.form)]
+        sighted.sort(key=lambda part: is_about(part.form, named_here))
+        seen = {part.form: part.statement.said.times for part in sighted}
         listed = {symbol(term) for fact in facts for term, _ in listings(fact, self.computed)}
         leanings = Leanings(
             rates,
             tuple(expected[term] for term in sorted(expected, key=lambda term: term.digest)),
             credited,
-            boosts(seen | dict.fromkeys(conditions, 1), listed, self.prior),
+            boosts(seen | dict.fromkeys(conditions, 1), scope.sightings, listed, self.prior),
         )
-        return Lesson(
-            scope, proposals + values + rival_values(question, seen), leanings, correction if symbols else None
-        )
+        rivals = rival_values(question, seen, scope.sightings)
+        return Lesson(scope, (*proposals, *values, *rivals), leanings, correction if symbols else None)
 
     def about_functions(
         self, forms: list[Sentence], conditions: Sequence[Sentence], hypotheses: list[Sentence]
     ) -> tuple[dict[Term, Forecast], tuple[tuple[Sentence, float], ...]]:
         expected: dict[Term, Forecast] = {}
         credited: dict[Sentence, float] = {}
-        if self.entries or any(map(as_entry, conditions)):
+        if self.entries.cells or any(map(as_entry, conditions)):
             numeric = dict.fromkeys(t for form in forms for t in terms(form) if t.args and is_numeric(t))
             for function in functions_in(forms):
                 if (table := self.table(function, conditions)).facts:

@@ -3,10 +3,12 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 from cachetools import LRUCache
 
-from logicprob.logic.clauses import Symbol, leaves, remembered, signed_leaves, symbol
+from logicprob.logic.clauses import Symbol, leaves, quantified_literals, remembered, signed_leaves, symbol
+from logicprob.logic.idle import Idle, Sightings
 from logicprob.logic.islands import Fold, Islands
 from logicprob.logic.stated import relates_strangers
 from logicprob.logic.statements import Part, Role, Statement, may_bound_domain, vocabulary
@@ -22,6 +24,7 @@ class Scope:
     parts: list[Part]
     folds: list[Fold]
     background: list[Part]
+    sightings: Sightings = field(default_factory=dict)  # of the idle attributes that are left out
 
     def forms(self, *roles: Role) -> tuple[Sentence, ...]:
         return tuple(dict.fromkeys([part.form for part in self.parts if part.role in roles]))
@@ -38,10 +41,12 @@ class Scope:
 @dataclass(eq=False)
 class _Group:
     keys: list[Hashable] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)  # plain, general and idle
     plain: list[Part] = field(default_factory=list)
     general: list[Part] = field(default_factory=list)  # with whatever is considered or believed, which is never folded
     reaches: bool = False  # some part bears on atoms that it does not mention
     believes: bool = False  # some part is a stated probability
+    counts_heads: bool = False  # some part may turn on how many individuals there are
     foldable: bool = True
 
 
@@ -57,6 +62,7 @@ class Groups:
         self.bounding: list[Hashable] = []
         self.by_atom: defaultdict[Node, list[Part]] = defaultdict(list)
         self.by_constant: defaultdict[Term, dict[Symbol, None]] = defaultdict(dict)
+        self.idle = Idle()
         self.signs: set[tuple[Symbol, bool]] = set()
         self.folded: LRUCache[tuple[tuple[_Group, ...], frozenset[Term]], tuple[Islands, list[int]]] = LRUCache(8)
 
@@ -66,8 +72,11 @@ class Groups:
             self.parts.append(part)
             keys = self.keys(form) or [None]
             group = self.unite(keys)
-            (group.general if words.general or not part.is_fact else group.plain).append(part)
+            group.parts.append(part)
+            for awake in self.idle.add(part):
+                (group.general if vocabulary(awake.form).general or not awake.is_fact else group.plain).append(awake)
             group.reaches |= words.reaches
+            group.counts_heads |= _counts_heads(form)
             if role == "believe":
                 group.believes = True
                 group.foldable &= not relates_strangers(statement.said, frozenset())
@@ -91,13 +100,15 @@ class Groups:
 
     def unite(self, keys: list[Hashable]) -> _Group:
         found = self.find(keys)
-        group = max(found, key=lambda other: len(other.keys) + len(other.plain), default=_Group())
+        group = max(found, key=lambda other: len(other.keys) + len(other.parts), default=_Group())
         for other in found:
             if other is not group:
+                group.parts += other.parts
                 group.plain += other.plain
                 group.general += other.general
                 group.reaches |= other.reaches
                 group.believes |= other.believes
+                group.counts_heads |= other.counts_heads
                 group.foldable &= other.foldable
                 keys = keys + other.keys
         for key in keys:
@@ -110,20 +121,24 @@ class Groups:
         return self.find(key for form in forms for key in self.keys(form) or [None])
 
     def scope(self, forms: Sequence[Sentence]) -> Scope:
-        groups = self.around(forms)
+        groups, bounding = self.around(forms), self.find(self.bounding)
+        asks_size, sightings = any(map(_counts_heads, forms)), {}
         if any(group.reaches for group in groups) or any(vocabulary(form).reaches for form in forms):
-            parts, folds = self.fold(groups, forms)
+            counted = asks_size or bounding or any(group.counts_heads for group in groups)
+            # Where individuals may be few, nobody is surely one of a kind.
+            called = self.idle.among(group.parts for group in groups) if counted else self.idle.called_up(forms)
+            parts, folds = self.fold(groups, [*forms, *(part.form for part in called)])
+            parts += called
+            sightings = self.idle.out_of_view(chain(forms, (part.form for part in parts)), called)
         else:
             parts, folds = self.linked_by_atoms(forms), []
-        bounding = self.find(self.bounding)
-        asks_size = any(may_bound_domain(form) or may_bound_domain(negate(form)) for form in forms)
         if asks_size or not set(bounding).isdisjoint(groups):
             bounding = self.find(self.groups)
         elif bounding:
             bounding += groups
         inside = {part.number for part in parts}
-        rest = [part for group in bounding for part in group.general + group.plain if part.number not in inside]
-        return Scope(sorted(parts), folds, sorted(rest))
+        rest = [part for group in bounding for part in group.parts if part.number not in inside]
+        return Scope(sorted(parts), folds, sorted(rest), sightings)
 
     def linked_by_atoms(self, forms: Sequence[Sentence]) -> list[Part]:
         """With no rule about, parts bear on one another only through the very same atom or cell."""
@@ -142,7 +157,7 @@ class Groups:
         general = [part for group in groups for part in group.general]
         if not all(group.foldable for group in groups):
             return general + [part for group in groups for part in group.plain], []
-        singling = [part.form for part in general] + [form for form in forms if vocabulary(form).general]
+        singling = [part.form for part in general] + [form for form in forms if quantified_literals(form)]
         key = tuple(groups), frozenset(name for form in singling for name in vocabulary(form).constants)
         # Only the facts that are new since the last such question need sorting into islands.
         islands, counts = self.folded.pop(key, (Islands(key[1]), [0] * len(groups)))
@@ -180,6 +195,10 @@ class Groups:
                 value = False if False in values else None if None in values else True
                 truth[node] = not value if node.op == "not" and value is not None else value
         return truth[form] is True
+
+
+def _counts_heads(form: Sentence) -> bool:
+    return vocabulary(form).equates and (may_bound_domain(form) or may_bound_domain(negate(form)))
 
 
 @remembered

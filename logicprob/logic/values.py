@@ -44,7 +44,8 @@ def possible_values(knowledge: Knowledge, term: Term, suggested: Sequence[Term])
         results = (calculate(term.name, list(values), computed) for values in product(*options))
         found |= dict.fromkeys(numeral(result) for result in results if result is not None)
     # What the statements say that this term, or another of its function, might equal.
-    nodes = list(walk(part.form for part in scope.parts if part.role != "theory"))
+    said = sorted(part for group in knowledge.groups.around([naming]) for part in group.parts)
+    nodes = list(walk(part.form for part in said if part.role != "theory"))
     for left, right in (sides for node in nodes if node.op == "equals" for sides in (node.args, node.args[::-1])):
         alike = left is term or (left.op == "apply" and symbol(left) == symbol(term) and not suggested)
         if alike and _is_name(right):

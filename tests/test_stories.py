@@ -184,3 +184,59 @@ def test_a_learned_function_applies_to_a_number_that_is_proved():
     reasoner = knowing("2 * n = 20", observed=[f"f({n}) = {n * n}" for n in range(6)], theory="arithmetic")
     assert reasoner.predict("f(n)")[100] == approx(reasoner.prob("f(n) = 100"), abs=0.01)
     assert reasoner.prob("f(n) = 100") > 0.95
+
+
+ONE_KILLER = [
+    "exists x. Killer(x)",
+    "forall x. Killer(x) -> x = a | x = b | x = c",
+    "forall x, y. Killer(x) & Killer(y) -> x = y",
+    "distinct(a, b, c)",
+]
+
+
+@pytest.mark.parametrize("reasoner", [lambda: knowing(*ONE_KILLER), lambda: knowing(observed=ONE_KILLER)])
+def test_one_of_three_suspects_did_it(reasoner):
+    assert reasoner().prob("Killer(a)") == approx(1 / 3)
+    assert reasoner().prob("Killer(a)", given="~Killer(c)") == approx(1 / 2)
+
+
+def test_a_permutation_of_three_things_stated_as_a_relation():
+    reasoner = knowing("forall x. x = a | x = b | x = c", "distinct(a, b, c)", "forall x. exists y. L(x, y)")
+    assert reasoner.prob("L(a, b)") == approx(4 / 7)
+    reasoner.assume("forall x, y, z. L(x, y) & L(x, z) -> y = z", "forall x, y, z. L(x, z) & L(y, z) -> x = y")
+    assert [reasoner.prob("L(a, b)"), reasoner.prob("L(b, c)", given="L(a, b)")] == approx([1 / 3, 1 / 2])
+
+
+@pytest.mark.parametrize("holds", [lambda i, j: i < j, lambda i, j: i % 3 == j % 3])
+def test_a_table_that_bears_out_transitivity(holds):
+    reasoner = lp.Reasoner()
+    reasoner.observe(" & ".join(f"{'~' * (not holds(i, j))}R(b{i}, b{j})" for i, j in product(range(8), repeat=2)))
+    assert 0.99 < reasoner.prob("forall x, y, z. R(x, y) & R(y, z) -> R(x, z)") < 1
+
+
+@pytest.mark.parametrize(
+    ("claim", "low", "high"),
+    [
+        ("forall x, y. x * y = y * x", 0.95, 0.999),
+        ("n + m = m + n", 0.95, 0.999),
+        ("forall x. x < 2 ^ x", 0.8, 0.95),
+        ("exists x, y, z. x ^ 3 + y ^ 3 = z ^ 3 & 0 < x & 0 < y", 0.05, 0.3),
+        ("exists x, y, z. x ^ 2 + y ^ 2 = z ^ 2 & 0 < x & 0 < y", 0.99, 1),
+        ("exists x, y. x * x + y * y = 1000001", 0.9, 1),
+    ],
+)
+def test_claims_of_arithmetic_are_tried_on_numerals(claim, low, high):
+    assert low < lp.Reasoner(theory="arithmetic").prob(claim) <= high
+
+
+def test_a_rate_is_learned_behind_a_stated_probability():
+    reasoner = knowing(observed=[f"Bird(b{n})" for n in range(15)])
+    reasoner.believe("Flies(x)", 0.9, given="Bird(x)", each="x")
+    bird = reasoner.prob("Bird(new)")
+    assert bird > 0.98 and reasoner.prob("Flies(new)") == approx(0.9 * bird + 0.5 * (1 - bird))
+
+
+@pytest.mark.parametrize("weaker", ["forall x. Loves(x, mary)", "forall x. Loves(x, x)", "forall x. Loves(x, f(x))"])
+def test_a_special_case_is_no_less_likely_than_the_general_one(weaker):
+    reasoner = knowing(observed=[f"Loves(p{n}, mary)" for n in range(6)])
+    assert reasoner.prob(weaker) > reasoner.prob("forall x, y. Loves(x, y)") - 0.02

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
 from logicprob.beliefs.diagrams import ONE, ZERO, Diagram, TooLarge, Workbench, coin, support
+from logicprob.beliefs.forcing import gains
 from logicprob.beliefs.prior import Leanings, Prior, load_prior, log_odds
 from logicprob.beliefs.stages import neighbourly, stages
 from logicprob.logic.arithmetic import Computed
@@ -73,6 +74,8 @@ class Network:
         odds |= {leaf: odds.get(leaf, 0) + shift for leaf, shift in shifts.items()}
         self.coins = [coin(odds[leaf]) if leaf in odds else FAIR for leaf in self.names]
         self.hypotheses = frozenset(self.numbers[leaf] for leaf in grounding.hypotheses)
+        truths = {unsigned(fact): fact.op != "not" for fact in situation.observed or ()}
+        self.seen = {self.numbers[leaf]: truth for leaf, truth in truths.items() if leaf in self.numbers}
         self.blocks: dict[int, Block] = {}  # by variable, earlier blocks first
         self.wide_clauses: list[Posted] = []  # those on three variables or more
         self.loose: list[Diagram] = []  # constraints too tangled for their block, to be conditioned on
@@ -142,7 +145,16 @@ class Network:
 
         result, left_over = within_budget(self.bench, diagrams, weigh)
         self.loose += [diagram for diagram in left_over if not any(map(self.is_promised, support(diagram)))]
+        if left_over:
+            self.credit(diagrams, set(diagrams).difference(left_over))
         return result
+
+    def credit(self, every: list[Diagram], kept: Container[Diagram]) -> None:
+        """Hypotheses still get the evidence of the instances that were let go."""
+        counted = gains((diagram for diagram in every if diagram in kept), self.seen, self.hypotheses, self.coins)
+        for hypothesis, gain in gains(every, self.seen, self.hypotheses, self.coins).items():
+            false, true = self.coins[hypothesis]
+            self.coins[hypothesis] = coin(true - false + gain - counted[hypothesis])
 
     def is_promised(self, variable: int) -> bool:
         """Conditioning on what a hypothesis or an existential requires would count against it, so that is let go."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields
 from functools import cache
 from importlib.resources import files
+from itertools import product
 from math import exp, inf, log
 from os import PathLike
 from os.path import isfile
@@ -96,6 +97,7 @@ class Boost(NamedTuple):
     subject: Term | Symbol
     factors: tuple[tuple[Term, float], ...]
     surprise: float = 0.0
+    numbers: tuple[tuple[int, int], ...] = ()  # each numeral that was seen, and how often
 
 
 class Leanings(NamedTuple):
@@ -133,12 +135,22 @@ def log_odds(grounding: Grounding, prior: Prior, leanings: Leanings) -> dict[Sen
 
 def _boosted(atoms: list[Sentence], boosts: tuple[Boost, ...]) -> Iterator[tuple[Sentence, float]]:
     factors = {boost.subject: dict(boost.factors) for boost in boosts}
+    numbers: dict[object, tuple[tuple[int, int], ...]] = {boost.subject: boost.numbers for boost in boosts}
     for atom in atoms:
         if (attribute := as_attribute(atom)) is not None:
             term, value = attribute
             yield atom, factors.get(term, factors.get(symbol(term), {})).get(value, 0)
         elif is_identity(atom):
             yield atom, -sum(b.surprise for b in boosts if b.surprise and factors[b.subject].keys() >= set(atom.args))
+        elif atom.name == "<" and any(side.op == "numeral" for side in atom.args):
+            yield atom, _log_odds_of_order(atom.args, numbers)
+
+
+def _log_odds_of_order(terms: tuple[Term, ...], numbers: Mapping[object, tuple[tuple[int, int], ...]]) -> float:
+    """By Laplace's rule, from how often the values that were seen would have made it true."""
+    sides = [((t.name, 1),) if t.op == "numeral" else numbers.get(symbol(t), ()) for t in terms]
+    true, false = (sum(m * n for (a, m), (b, n) in product(*sides) if (a < b) == truth) for truth in (True, False))
+    return log((true + 1) / (false + 1))
 
 
 def log_share(value: int) -> float:

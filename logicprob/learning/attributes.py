@@ -16,11 +16,12 @@ _RIVALS = 8
 
 
 def boosts(
-    observed: Mapping[Sentence, int], earlier: Sightings, listed: Container[Symbol], prior: Prior
+    observed: Mapping[Sentence, int], earlier: Sightings, listed: Container[Symbol], prior: Prior, ordered: bool
 ) -> tuple[Boost, ...]:
     """For each function, and for each observed term as things stood before it. `observed` says how often.
 
     Where a function's values are `listed`, as a die's are, a repeat is no coincidence, and Laplace's rule holds.
+    `ordered` says whether `<` has its usual meaning.
     """
 
     def log_prior(value: Term) -> float:
@@ -39,12 +40,15 @@ def boosts(
         support = sum(lgamma(count) + log_prior(value) for value, count in counts.items())
         return lgamma(counts.total() + novelty) - lgamma(1 + novelty) - support
 
-    seen, past = _copied(earlier), []
+    seen, found = _copied(earlier), []
     for term, value, times in _attributes(observed):
-        past.append(Boost(term, factors(symbol(term))))
+        found.append(Boost(term, factors(symbol(term))))
         seen[symbol(term)][value] += times
-    in_view = {function: surprise(seen[function]) - surprise(earlier.get(function, Counter())) for function in seen}
-    return (*past, *(Boost(function, factors(function), max(in_view[function], 0)) for function in seen))
+    for function, counts in seen.items():
+        in_view = surprise(counts) - surprise(earlier.get(function, Counter()))
+        numbers = tuple((value.name, count) for value, count in counts.items() if ordered and value.op == "numeral")
+        found.append(Boost(function, factors(function), max(in_view, 0), numbers))
+    return tuple(found)
 
 
 def rival_values(asked: Iterable[Sentence], observed: Mapping[Sentence, int], earlier: Sightings) -> list[Sentence]:

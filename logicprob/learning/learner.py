@@ -20,6 +20,7 @@ from logicprob.learning.rates import UNKNOWN_EACH, Rates, urn
 from logicprob.learning.records import read_records
 from logicprob.learning.rules import antecedents, simpler_reasons
 from logicprob.learning.tally import Feature, Tally, is_about_someone, places
+from logicprob.learning.trials import after_trials, laws_behind
 from logicprob.learning.urns import Urn
 from logicprob.logic.clauses import Symbol, symbol, terms, unsigned
 from logicprob.logic.constraints import clause_leaves
@@ -99,7 +100,7 @@ class Learner:
         facts = [*scope.forms("assume", "observe"), *conditions]
         settled = set(map(unsigned, facts))
         named = [leaf for leaf in clause_leaves([*asked, *scope.forms("consider")]) if leaf.op == "forall"]
-        proposals = simpler_reasons(named, self.computed)
+        proposals = (*simpler_reasons(named, self.computed), *laws_behind(question, self.computed))
         open_hypotheses = [leaf for leaf in named if leaf not in settled]
         for hypothesis in open_hypotheses:
             for predicate, context in antecedents(hypothesis, self.computed):
@@ -115,13 +116,17 @@ class Learner:
         coins = [] if scope.believed() else sorted(symbols, key=str)
         rates = tuple((name, _coin(tally, name, hypotheses)) for name in coins)
         expected, credited = self.about_functions(forms, conditions, open_hypotheses)
+        for hypothesis in sorted(hypotheses, key=lambda leaf: leaf.digest):
+            log_prior = self.prior.log_weight(shared_size(hypothesis))
+            if (odds := after_trials(hypothesis, log_prior, self.computed)) is not None:
+                credited += ((hypothesis, odds),)
         plain = {leaf.args[0] for leaf in question if as_entry(leaf)}
         nested = [t for leaf in question for t in terms(leaf) if t in expected and t not in plain]
         values = tuple(value for term in nested for value in likely_values(expected[term]))
 
         def correction(network: Network, evidence: list[Likelihood], variables: list[int]) -> list[Likelihood]:
             observed = [variable for likelihood in evidence for variable in support(likelihood.diagram)]
-            return Rates(network, tally, scope.folds, atoms, links, symbols).likelihoods({*observed, *variables})
+            return Rates(network, tally, scope.folds, atoms, links, symbols).likelihoods(observed, variables)
 
         # Those named come last. Otherwise a later value, learned from theirs, could seem to explain it.
         named_here = {name for form in asked for name in vocabulary(form).constants}
@@ -133,7 +138,7 @@ class Learner:
             rates,
             tuple(expected[term] for term in sorted(expected, key=lambda term: term.digest)),
             credited,
-            boosts(seen | dict.fromkeys(conditions, 1), scope.sightings, listed, self.prior),
+            boosts(seen | dict.fromkeys(conditions, 1), scope.sightings, listed, self.prior, "<" in self.computed),
         )
         rivals = rival_values(question, seen, scope.sightings)
         return Lesson(scope, (*proposals, *values, *rivals), leanings, correction if symbols else None)

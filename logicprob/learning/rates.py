@@ -61,9 +61,12 @@ class Rates:
         self.bench = Workbench(_BUDGET)
         self.unknown = 0
 
-    def likelihoods(self, variables: Collection[int]) -> list[Likelihood]:
+    def likelihoods(self, observed: Collection[int], asked: Collection[int]) -> list[Likelihood]:
         """For the atoms that these variables depend on. Of those not known, only the ones they mention count."""
-        mentioned = set(clause_leaves(self.network.names[variable] for variable in variables))
+        variables = {*observed, *asked}
+        # Under stated probabilities no coin has learned, so what the question depends on must count as well.
+        behind = [v for block in self.network.ancestry(asked) for v in block.variables] if self.network.stated else []
+        mentioned = set(clause_leaves(self.network.names[variable] for variable in (*variables, *behind)))
         atoms = defaultdict(list)
         for block in self.network.ancestry(variables):
             for name in map(self.network.names.__getitem__, block.variables):

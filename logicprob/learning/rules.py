@@ -6,8 +6,9 @@ from itertools import islice
 
 from logicprob.learning.tally import Context, Feature, is_about_someone
 from logicprob.logic.arithmetic import Computed, normalise
-from logicprob.logic.clauses import Symbol, is_witness, remembered, rules, symbol, terms, unsigned
+from logicprob.logic.clauses import Symbol, is_witness, remembered, rules, symbol, terms, unsigned, variables
 from logicprob.logic.constraints import late_patterns
+from logicprob.logic.lemmas import claim
 from logicprob.syntax.names import fresh_names
 from logicprob.syntax.trees import Sentence, Term, all_of, variable, walk
 
@@ -58,16 +59,16 @@ def simpler_reasons(hypotheses: Sequence[Sentence], computed: Computed) -> tuple
 
 @remembered
 def _reasons(hypothesis: Sentence, computed: Computed) -> list[Sentence]:
-    return [
-        normalise(closed(member), computed)
-        for rule in rules(hypothesis, computed)
-        for member in rule.clause
-        if is_about_someone(atom := unsigned(member))
-        and atom.depth == 1
-        and atom.name not in computed
-        and any(arg.op == "variable" for arg in atom.args)
-        and not any(map(is_witness, terms(atom)))
-    ]
+    sides = dict.fromkeys([hypothesis, claim(hypothesis)])
+    members = [member for side in sides for rule in rules(side, computed) for member in rule.clause]
+    found = []
+    for member in members:
+        atom = unsigned(member)
+        if is_about_someone(atom) and atom.name not in computed and variables(atom):
+            if atom.depth == 1 and not any(map(is_witness, terms(atom))):
+                found.append(normalise(closed(member), computed))
+            found.append(generalisation_form(Feature(symbol(atom), atom is member), ()))
+    return found
 
 
 def antecedents(hypothesis: Sentence, computed: Computed) -> Iterator[tuple[Symbol, Context]]:

@@ -11,7 +11,7 @@ from typing import Any
 from logicprob.logic.arithmetic import Computed, replace
 from logicprob.logic.clauses import Rule, Symbol, is_witness, remembered, symbol, terms, unsigned, variables
 from logicprob.logic.constraints import Constraint, always_satisfiable, clause_leaves, is_identity, late_patterns
-from logicprob.logic.identity import Ranged, Rewrites, agreement, as_attribute, by_cases, is_numerical, values_by_term
+from logicprob.logic.identity import Ranged, Rewrites, agreement, by_cases, is_numerical, values_by_term
 from logicprob.logic.matching import Matcher
 from logicprob.syntax.canonical import FALSE, TRUE, negate
 from logicprob.syntax.trees import Node, Sentence, Term
@@ -55,7 +55,6 @@ class Attention:
         self.shared = {term for rule in rules for member in rule.clause for term in terms(member)}
         self.notice(seeds, 0)
         self.seeds, self.defined = set(self.atoms), defined
-        self.valued = {attribute[0] for attribute in map(as_attribute, self.seeds) if attribute}
         self.named = [term for term in self.matcher.rank if term not in self.islands]
         self.spread()
 
@@ -130,13 +129,7 @@ class Attention:
             clause, early = (negate(rule.source), *clause), (unsigned(rule.source), *early)
         self.constraints.append(Constraint(clause, early, late))
         self.passing.update(dict.fromkeys(equations))
-        listing = _lists_everyone(rule)
-        self.notice([atom for atom in every if atom.op != "equals" or listing or self.disputes(atom)], rank + 1)
-
-    def disputes(self, equation: Sentence) -> bool:
-        """Whether it gives an attribute a second name for its value, which takes the two to be one thing."""
-        attribute = as_attribute(equation)
-        return attribute is not None and _is_constant(attribute[1]) and attribute[0] in self.valued
+        self.notice([atom for atom in every if atom.op != "equals" or _lists_everyone(rule)], rank + 1)
 
     def is_familiar(self, term: Term) -> bool:
         return not term.args or self.matcher.rank.get(term) == 0
@@ -183,14 +176,8 @@ def _triggers(rule: Rule, yields: bool, computed: Computed) -> list[tuple[Node, 
     if any(term.name in computed for term in inner):
         # Parts of an instance may be worked out, so that the whole no longer looks like the rule; another part will.
         alone += [term for term in inner if term.args and len(variables(term)) == len(rule.variables)]
-    # What gives an attribute one name is called up by any other.
-    alone += [pair[0] for leaf in every if (pair := as_attribute(leaf)) and _is_constant(pair[1]) and leaf in alone]
     triggers: list[tuple[Node, ...]] = [(node,) for node in alone]
     return [*triggers, named] if joined else triggers
-
-
-def _is_constant(term: Term) -> bool:
-    return term.op == "apply" and not term.args
 
 
 def is_shallow(rule: Rule) -> bool:

@@ -23,11 +23,12 @@ from logicprob.logic.identity import (
     ranged_subjects,
     values_by_term,
 )
-from logicprob.logic.lemmas import Conflict, as_constraints, find_conflicts
+from logicprob.logic.lemmas import Conflict, as_constraints, find_coincidences, find_conflicts
 from logicprob.logic.ranges import range_theorems
 from logicprob.logic.rewriting import as_entry, as_laws
 from logicprob.logic.splitting import split
 from logicprob.logic.stated import Stated, instances, is_anyone, of_anyone
+from logicprob.logic.suspects import suspect_constraints
 from logicprob.syntax.canonical import negate
 from logicprob.syntax.statements import Said
 from logicprob.syntax.trees import Sentence, Term
@@ -122,21 +123,27 @@ def _ground(situation: Situation, believed: list[Stated]) -> Grounding:
     seeds = tuple(dict.fromkeys(seeds))
     sources = [source for form in assumed for source in quantified_literals(form)]
     sources += [side for leaf in hypotheses for side in (leaf, negate(leaf))]
+    narrowed = suspect_constraints(assumed, situation.observed or (), tuple(dict.fromkeys(sources)), computed)
+    constraints += narrowed
+    implied = [*theorems, *(member for constraint in narrowed for member in constraint.clause)]
     in_force = [rule for source in dict.fromkeys(sources) for rule in rules(source, computed)]
     certain = frozenset(assumed)
     defined = dict(defining)
     lawlike = certain.difference(defined)
     in_force = [half for rule in in_force for half in (split(rule) if rule.source in lawlike else (rule,))]
-    attention = Attention(seeds + clause_leaves(theorems), in_force, certain, defined, folded, ranged, computed)
-    atoms = list(attention.atoms | attention.passing)
+    in_view = seeds + tuple(leaf for leaf in clause_leaves(implied) if leaf.op != "forall")
+    attention = Attention(in_view, in_force, certain, defined, folded, ranged, computed)
+    coincidences = find_coincidences(theory + assumed, hypotheses, situation.observed or (), computed)
+    unmentioned = [leaf for conflict in coincidences for leaf in clause_leaves(conflict) if leaf.op != "forall"]
+    atoms = list(attention.atoms | attention.passing | dict.fromkeys(unmentioned))
     names = aliases(atom for atom in attention.atoms if not is_numerical(atom, ranged, computed))
-    passing = [atom for atom in attention.passing if atom not in attention.atoms and not is_value(atom)]
+    passing = [atom for atom in atoms if atom not in attention.atoms and not is_value(atom)]
     constraints += one_value_each(atoms)
     constraints += attention.constraints
     constraints += [c for alias, equations in names.items() for c in alias_constraints(alias, equations)]
     known = {frozenset(map(negate, constraint.clause)) for constraint in constraints}
     probed = tuple(dict.fromkeys([*seeds, *_other_values(seeds, situation.observed or (), attention.passing)]))
-    conflicts = {frozenset(found): found for found in _probe(situation._replace(hypotheses=hypotheses), probed)}
+    conflicts = {frozenset(c): c for c in _probe(situation._replace(hypotheses=hypotheses), probed) + coincidences}
     constraints += as_constraints([conflict for key, conflict in conflicts.items() if key not in known], hypotheses)
     noticed = frozenset(constraint.clause for constraint in attention.constraints)
     return Grounding(hypotheses, atoms, [*names, *passing], constraints, believed, noticed)

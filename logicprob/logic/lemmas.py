@@ -1,18 +1,19 @@
 """Probing: ask the prover which rows settle, exclude or imply one another, and keep the answers as clauses."""
 
 from collections import deque
-from collections.abc import Iterable, Sequence
-from itertools import combinations
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import combinations, pairwise
 
-from logicprob.logic.arithmetic import Computed
+from logicprob.logic.arithmetic import Computed, equation
 from logicprob.logic.clauses import remembered, signed_leaves, unsigned
 from logicprob.logic.constraints import Constraint
-from logicprob.logic.identity import is_value
+from logicprob.logic.identity import as_attribute, is_value
 from logicprob.logic.prover import Prover
 from logicprob.logic.rewriting import as_cell, order
+from logicprob.logic.statements import vocabulary
 from logicprob.syntax.canonical import negate
 from logicprob.syntax.complexity import shared_size
-from logicprob.syntax.trees import Sentence
+from logicprob.syntax.trees import Sentence, Term
 
 Conflict = tuple[Sentence, ...]  # literals that cannot all be true
 
@@ -23,6 +24,7 @@ _PAIRED = 24  # leaves; beyond this, pairs are not tried one by one
 _SEARCHED = 6  # open leaves; so few are tried in every combination
 _RETRIES = 100  # sets of hypotheses tried for one literal
 _FEW_HYPOTHESES, _PREMISES = 12, 3
+_COINCIDENCES = 4  # looked into for one hypothesis; so many leave it very unlikely
 
 
 @remembered
@@ -74,6 +76,49 @@ def find_conflicts(
     # Among many hypotheses, long conflicts tie them all into one knot, and seldom matter.
     longest = len(pool) if len(pool) <= _FEW_HYPOTHESES else _PREMISES
     return [conflict for conflict in probe.found if sum(map(pool.__contains__, conflict)) <= longest]
+
+
+@remembered
+def find_coincidences(
+    assumed: tuple[Sentence, ...], hypotheses: tuple[Sentence, ...], observed: tuple[Sentence, ...], computed: Computed
+) -> list[Conflict]:
+    """Conflicts that a hypothesis escapes only if two names are one thing, as "all are black" does if white is black.
+
+    Nobody mentions such an equation, and out of view it would cost the hypothesis nothing.
+    """
+    claims = [claim(leaf) for leaf in hypotheses if vocabulary(leaf).equates and claim(leaf) not in observed]
+    if not claims or not observed:
+        return []
+    prover, found = Prover(assumed, [*claims, *observed], computed), []
+    prover.refute(observed)
+    anyway = {name: prover.closure.leader(name) for name in prover.closure.leaders}
+    for claimed in claims:
+        rest = list(observed)
+        for _ in range(_COINCIDENCES):
+            conflict = _with_names_apart(prover, [claimed, *rest], anyway)
+            if claimed not in conflict or set(conflict) <= {claimed, *rest}:
+                break
+            found.append(conflict)
+            rest = [literal for literal in rest if literal not in conflict]
+    return found
+
+
+def _with_names_apart(prover: Prover, literals: list[Sentence], anyway: Mapping[Term, Term]) -> Conflict:
+    """The conflict, if any, that comes of telling names apart. Those with one leader `anyway` stay one thing."""
+    for _ in range(_COINCIDENCES * 2):
+        if (core := prover.refute(literals)) is not None:
+            return tuple(prover.shrink(core))
+        classes = ({anyway.get(t, t): t for t in same if _is_name(t)} for same in prover.closure.members.values())
+        ordered = (sorted(names.values(), key=lambda name: name.digest) for names in classes)
+        apart = [~equation(*pair) for names in ordered for pair in pairwise(names)]
+        if not apart:
+            break
+        literals = literals + apart
+    return ()
+
+
+def _is_name(term: Term) -> bool:
+    return not term.args and isinstance(term.name, str)
 
 
 class _Probe:
@@ -144,8 +189,8 @@ def as_constraints(conflicts: list[Conflict], hypotheses: Iterable[Sentence]) ->
         denials = [literal for literal in conflict if negate(literal) in claims]
         atoms = [unsigned(literal) for literal in conflict if unsigned(literal).op != "forall"]
         # Where a hypothesis ties two values together, one follows the other: that is one coincidence, not two.
-        values = sorted(filter(is_value, atoms), key=_seniority) if premises else []
-        earlier = tuple(value for value in values if value.args[0] is not values[-1].args[0])
+        values = sorted((a for a in atoms if is_value(a) or as_attribute(a)), key=_seniority) if premises else []
+        earlier = tuple(value for value in values if _subject(value) is not _subject(values[-1]))
         constraints.append(Constraint(clause, earlier, tuple(values[-1:])))
         for denial in () if atoms else denials:
             # Several premises lead only if none is longer than their conclusion, or they would go round in circles.
@@ -155,8 +200,13 @@ def as_constraints(conflicts: list[Conflict], hypotheses: Iterable[Sentence]) ->
     return constraints
 
 
+def _subject(value: Sentence) -> Term:
+    term: Term = (as_attribute(value) or value.args)[0]
+    return term
+
+
 def _seniority(value: Sentence) -> tuple[object, ...]:
-    term = value.args[0]
+    term = _subject(value)
     return term.depth, order(as_cell(term) or (None, ())), term.digest
 
 

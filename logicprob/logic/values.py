@@ -5,7 +5,7 @@ from itertools import product
 
 from logicprob.errors import LimitExceeded
 from logicprob.logic.arithmetic import calculate, equation, rewrite
-from logicprob.logic.clauses import symbol, terms, variables
+from logicprob.logic.clauses import symbol, variables
 from logicprob.logic.constraints import clause_leaves
 from logicprob.logic.knowledge import Knowledge
 from logicprob.logic.prover import Prover
@@ -57,8 +57,9 @@ def possible_values(knowledge: Knowledge, term: Term, suggested: Sequence[Term])
 
 
 def proved_arguments(prover: Prover, node: Node) -> dict[Node, Node]:
-    """Numerals for the arguments of its functions that are proved to be those, as what is learned is of numerals."""
-    arguments = dict.fromkeys(a for term in terms(node) for a in term.args if a.op != "numeral" and not variables(a))
+    """Numerals for the arguments of functions and of `<` that are proved to be those: learning is about numerals."""
+    outer = (part for part in walk([node]) if part.op == "apply" or part.name == "<")
+    arguments = dict.fromkeys(a for part in outer for a in part.args if a.op != "numeral" and not variables(a))
     if not arguments or not prover.equations or prover.refute([]) is not None:
         return {}
     values = {term: equal for term in arguments for equal in prover.equals(term) if equal.op == "numeral"}

@@ -13,7 +13,7 @@ def instance(x: int, y: int) -> str:
 
 
 def run() -> Trace:
-    reasoner = lp.Reasoner(theory="arithmetic")
+    reasoner = lp.Reasoner(theory="arithmetic", discover=False)  # or it would try the law on small numbers first
     reasoner.consider(LAW)
     unseen = instance(10**6, 10**7)
     print(f"The reasoner can work out small powers, so P({instance(3, 4)}) = {reasoner.prob(instance(3, 4)):g}.")

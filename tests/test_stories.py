@@ -240,3 +240,26 @@ def test_a_rate_is_learned_behind_a_stated_probability():
 def test_a_special_case_is_no_less_likely_than_the_general_one(weaker):
     reasoner = knowing(observed=[f"Loves(p{n}, mary)" for n in range(6)])
     assert reasoner.prob(weaker) > reasoner.prob("forall x, y. Loves(x, y)") - 0.02
+
+
+def test_a_quantifier_over_listed_things_is_short_for_saying_it_of_each():
+    reasoner = knowing("forall x. Part(x) <-> x = p | x = q | x = r", "distinct(p, q, r)", observed=["Old(p)"])
+    assert reasoner.prob("forall x. Part(x) -> Old(x)") == approx(reasoner.prob("Old(q) & Old(r)"), abs=0.03)
+    reasoner.believe("Works(x)", 0.9, each="x")
+    assert reasoner.prob("forall x. Part(x) -> Works(x)") == approx(0.9**3, abs=1e-4)
+    assert reasoner.prob("Works(p)", given="exists x. Part(x) & ~Works(x)") == approx(0.9 * 0.19 / 0.271, abs=1e-4)
+
+
+def test_values_that_are_listed_for_everyone():
+    dice = knowing("forall x. " + " | ".join(f"roll(x) = {face}" for face in range(1, 7)), theory="arithmetic")
+    questions = ["roll(a) + roll(b) = 7", "roll(a) < roll(b)", "roll(1) = roll(2)"]
+    assert list(map(dice.prob, questions)) == approx([1 / 6, 15 / 36, 1 / 6])
+    paints = knowing("forall x. c(x) = red | c(x) = green | c(x) = blue", "distinct(red, green, blue)")
+    paints.observe("Warm(red) & ~Warm(green) & ~Warm(blue)")
+    assert [paints.prob("c(a) = c(b)"), paints.prob("Warm(c(a))")] == approx([1 / 3, 1 / 3], abs=0.01)
+
+
+def test_what_a_learned_law_says_beyond_the_values_seen():
+    reasoner = knowing(observed=[f"f({n}) = {2**n}" for n in range(8)], theory="arithmetic")
+    assert reasoner.prob("exists x. f(x) = 1024") > 0.9 > 0.1 > reasoner.prob("forall x. f(x) < 99 | x = 7")
+    assert reasoner.prob("f(n) = 2 ^ n") > 0.95

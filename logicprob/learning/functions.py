@@ -1,20 +1,20 @@
 """What the learned tables say about one question: forecasts for its terms, and credit for its laws."""
 
 from collections.abc import Iterable
-from itertools import product
 from math import log
 
 from cachetools import LRUCache
 
 from logicprob.beliefs.prior import Forecast
 from logicprob.learning.equations import Fact, Table
+from logicprob.learning.trials import LEAST_SIDE, small_cases
 from logicprob.logic.arithmetic import Computed, equation, replace
-from logicprob.logic.clauses import Rule, Symbol, either, is_witness, remembered, rules, symbol, terms
+from logicprob.logic.clauses import Rule, Symbol, either, remembered, rules, symbol, terms
 from logicprob.logic.rewriting import Rewriter
-from logicprob.syntax.canonical import TRUE
+from logicprob.syntax.canonical import FALSE, TRUE
 from logicprob.syntax.trees import Node, Sentence, Term, apply, numeral
 
-_GRID = 7  # values tried for each variable of a law
+_POINTS = 100  # cases that a law is tried on, for each theory
 _DOUBT = 0.02  # that a law which holds on the grid holds everywhere
 _LIKELY = 0.02  # a value this likely is brought into view
 
@@ -64,7 +64,7 @@ def credit(table: Table, hypothesis: Sentence) -> float | None:
     Once recursion explains every sum, commutativity would explain nothing more, and so never rise.
     """
     own = rules(hypothesis, table.computed)
-    if any(len(rule.variables) > 3 or any(is_witness(t) for m in rule.clause for t in terms(m)) for rule in own):
+    if any(small_cases(rule, _POINTS) is None for rule in own):
         return None
     weighed = zip(table.shares, table.rewriters(), strict=True)
     mass = sum(share for share, rewriter in weighed if share > 1e-3 and all(_holds(r, rewriter) for r in own))
@@ -72,11 +72,13 @@ def credit(table: Table, hypothesis: Sentence) -> float | None:
 
 
 def _holds(rule: Rule, rewriter: Rewriter) -> bool:
-    for point in product(map(numeral, range(_GRID)), repeat=len(rule.variables)):
+    """It must work out as true on the smallest numerals, and as false on none."""
+    for point in small_cases(rule, _POINTS) or ():
         instance = either(*rule.instance(point, rewriter.computed))
         numeric = [term for term in terms(instance) if term.args and is_numeric(term)]
         values: dict[Node, Node] = {t: numeral(found[0]) for t in numeric if (found := rewriter.evaluate(t))}
-        if replace(instance, values, rewriter.computed) is not TRUE:
+        truth = replace(instance, values, rewriter.computed)
+        if truth is FALSE or (truth is not TRUE and all(value.name < LEAST_SIDE for value in point)):
             return False
     return True
 

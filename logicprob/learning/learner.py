@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
+from operator import attrgetter
 
 from cachetools import LRUCache
 
@@ -33,6 +34,7 @@ from logicprob.syntax.complexity import shared_size
 from logicprob.syntax.trees import Sentence, Term
 
 _MAX_LINKS = 6  # for one predicate
+_digest = attrgetter("digest")
 
 
 class Learner:
@@ -89,7 +91,7 @@ class Learner:
     def lesson(self, scope: Scope, asked: Sequence[Sentence], conditions: Sequence[Sentence]) -> Lesson:
         self.catch_up()
         tally, question = self.tally.also_observing(conditions), clause_leaves(asked)
-        atoms = sorted((a for a in question if is_about_someone(a) and a not in tally.truth), key=lambda a: a.digest)
+        atoms = sorted((a for a in question if is_about_someone(a) and a not in tally.truth), key=_digest)
         links = _links_for(tally, atoms)
         # Folded islands must differ wherever a context does.
         contexts = [f.atom(a.args) for a in atoms for link in links[symbol(a)] for f in link.context if f.place is None]
@@ -100,7 +102,9 @@ class Learner:
         facts = [*scope.forms("assume", "observe"), *conditions]
         settled = set(map(unsigned, facts))
         named = [leaf for leaf in clause_leaves([*asked, *scope.forms("consider")]) if leaf.op == "forall"]
-        proposals = (*simpler_reasons(named, self.computed), *laws_behind(question, self.computed))
+        laws = laws_behind(question, self.computed) if self.computed or self.entries.cells else []
+        laws = [law for law in laws if self.credit(law, conditions) is not None]
+        proposals = (*simpler_reasons(named, self.computed), *laws)
         open_hypotheses = [leaf for leaf in named if leaf not in settled]
         for hypothesis in open_hypotheses:
             for predicate, context in antecedents(hypothesis, self.computed):
@@ -115,11 +119,11 @@ class Learner:
         # Stated probabilities hold before the observations, so the coins that they are fitted to must not learn.
         coins = [] if scope.believed() else sorted(symbols, key=str)
         rates = tuple((name, _coin(tally, name, hypotheses)) for name in coins)
-        expected, credited = self.about_functions(forms, conditions, open_hypotheses)
-        for hypothesis in sorted(hypotheses, key=lambda leaf: leaf.digest):
-            log_prior = self.prior.log_weight(shared_size(hypothesis))
-            if (odds := after_trials(hypothesis, log_prior, self.computed)) is not None:
-                credited += ((hypothesis, odds),)
+        expected = self.expectations(forms, conditions)
+        # The tables vouch only for what is still in doubt, but a trial on numerals is part of the prior.
+        doubtful = {*open_hypotheses, *laws}
+        odds = {leaf: self.credit(leaf, conditions) if leaf in doubtful else self.trial(leaf) for leaf in hypotheses}
+        credited = tuple((leaf, gain) for leaf in sorted(odds, key=_digest) if (gain := odds[leaf]) is not None)
         plain = {leaf.args[0] for leaf in question if as_entry(leaf)}
         nested = [t for leaf in question for t in terms(leaf) if t in expected and t not in plain]
         values = tuple(value for term in nested for value in likely_values(expected[term]))
@@ -136,28 +140,30 @@ class Learner:
         listed = {symbol(term) for fact in facts for term, _ in listings(fact, self.computed)}
         leanings = Leanings(
             rates,
-            tuple(expected[term] for term in sorted(expected, key=lambda term: term.digest)),
+            tuple(expected[term] for term in sorted(expected, key=_digest)),
             credited,
             boosts(seen | dict.fromkeys(conditions, 1), scope.sightings, listed, self.prior, "<" in self.computed),
         )
         rivals = rival_values(question, seen, scope.sightings)
         return Lesson(scope, (*proposals, *values, *rivals), leanings, correction if symbols else None)
 
-    def about_functions(
-        self, forms: list[Sentence], conditions: Sequence[Sentence], hypotheses: list[Sentence]
-    ) -> tuple[dict[Term, Forecast], tuple[tuple[Sentence, float], ...]]:
+    def expectations(self, forms: list[Sentence], conditions: Sequence[Sentence]) -> dict[Term, Forecast]:
         expected: dict[Term, Forecast] = {}
-        credited: dict[Sentence, float] = {}
         if self.entries.cells or any(map(as_entry, conditions)):
             numeric = dict.fromkeys(t for form in forms for t in terms(form) if t.args and is_numeric(t))
             for function in functions_in(forms):
                 if (table := self.table(function, conditions)).facts:
                     expected |= forecasts(table, (term for term in numeric if symbol(term) == function))
-                    for hypothesis in hypotheses:
-                        usable = hypothesis not in credited and function in functions_in([hypothesis])
-                        if usable and (odds := credit(table, hypothesis)) is not None:
-                            credited[hypothesis] = odds
-        return expected, tuple(credited.items())
+        return expected
+
+    def trial(self, hypothesis: Sentence) -> float | None:
+        return after_trials(hypothesis, self.prior.log_weight(shared_size(hypothesis)), self.computed)
+
+    def credit(self, hypothesis: Sentence, conditions: Sequence[Sentence]) -> float | None:
+        """Log odds from working out its instances, by arithmetic or else by what was learned."""
+        tables = (self.table(function, conditions) for function in functions_in([hypothesis]))
+        odds = chain([self.trial(hypothesis)], (credit(table, hypothesis) for table in tables if table.facts))
+        return next((one for one in odds if one is not None), None)
 
 
 def is_run(parts: Sequence[Sentence]) -> bool:

@@ -64,9 +64,10 @@ class Rates:
     def likelihoods(self, observed: Collection[int], asked: Collection[int]) -> list[Likelihood]:
         """For the atoms that these variables depend on. Of those not known, only the ones they mention count."""
         variables = {*observed, *asked}
-        # Under stated probabilities no coin has learned, so what the question depends on must count as well.
-        behind = [v for block in self.network.ancestry(asked) for v in block.variables] if self.network.stated else []
-        mentioned = set(clause_leaves(self.network.names[variable] for variable in (*variables, *behind)))
+        # What the question depends on counts too where no coin has learned, or where a quantifier is short for it.
+        further = self.network.stated or any(n.op == "forall" and n not in self.hypotheses for n in self.leaves(asked))
+        behind = [v for block in self.network.ancestry(asked) for v in block.variables] if further else []
+        mentioned = set(self.leaves([*variables, *behind]))
         atoms = defaultdict(list)
         for block in self.network.ancestry(variables):
             for name in map(self.network.names.__getitem__, block.variables):
@@ -82,6 +83,9 @@ class Rates:
         except TooLarge:
             pass
         return found
+
+    def leaves(self, variables: Iterable[int]) -> tuple[Sentence, ...]:
+        return clause_leaves(self.network.names[variable] for variable in variables)
 
     def factor(self, predicate: Symbol, atoms: list[Sentence], mentioned: set[Sentence]) -> Diagram:
         links = self.links.get(predicate, []) if all(map(self.is_alone, atoms)) else []

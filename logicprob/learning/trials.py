@@ -4,7 +4,7 @@ Each instance is proved by working it out, so observing it would be no news. Yet
 true is good reason to believe the claim.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import chain, product
 from math import log
 
@@ -13,9 +13,10 @@ from logicprob.logic.arithmetic import Computed, normalise, replace
 from logicprob.logic.clauses import Rule, either, is_witness, remembered, rules, terms
 from logicprob.logic.statements import vocabulary
 from logicprob.syntax.canonical import FALSE
-from logicprob.syntax.trees import Sentence, numeral
+from logicprob.syntax.trees import Sentence, Term, numeral
 
-_POINTS, _SIDE, _VARIABLES = 2500, 200, 4  # small cases: in all, for one variable, and the most variables
+_POINTS, _VARIABLES = 2500, 4
+LEAST_SIDE, _MOST_SIDE = 7, 200  # values for each variable
 _FAR = (2, 1009, 10**9 + 7)
 # An identity that holds so far is all but sure. An inequality, or a claim of no solution, may fail further out.
 _IDENTITY, _OTHER = log(100), log(10)
@@ -29,14 +30,14 @@ def after_trials(hypothesis: Sentence, log_prior: float, computed: Computed) -> 
 
 
 def laws_behind(leaves: Iterable[Sentence], computed: Computed) -> list[Sentence]:
-    """What each says of its constants, said of all numbers, if that passes: `n + m = m + n` needs no other reason."""
+    """What each says of its constants, or denies, said of all numbers: `n + m = m + n` needs no other reason."""
     laws = []
-    for leaf in leaves if computed else ():
+    for leaf in leaves:
         constants = vocabulary(leaf).constants
         if constants and leaf.op != "forall" and leaf.depth > 1:
             body = replace(leaf, dict(zip(constants, anyone(len(constants)), strict=True)), computed)
             laws += [normalise(closed(side), computed) for side in (body, ~body)]
-    return [law for law in laws if law.op == "forall" and _gain(law, computed) is not None]
+    return [law for law in laws if law.op == "forall"]
 
 
 @remembered
@@ -51,11 +52,17 @@ def _gain(hypothesis: Sentence, computed: Computed) -> float | None:
 
 
 def _passes(rule: Rule, computed: Computed) -> bool:
-    count = len(rule.variables)
-    side = min(_SIDE, int(_POINTS ** (1 / max(count, 1))))
-    inner = [term for member in rule.clause for term in terms(member)]
-    # Small cases say little of a claim about larger numerals.
-    if count > _VARIABLES or any(is_witness(term) or (term.op == "numeral" and term.name > side) for term in inner):
+    if (small := small_cases(rule, _POINTS)) is None:
         return False
-    points = chain(product(map(numeral, _FAR), repeat=count), product(map(numeral, range(side)), repeat=count))
+    points = chain(product(map(numeral, _FAR), repeat=len(rule.variables)), small)
     return not any(either(*rule.instance(point, computed)) is FALSE for point in points)
+
+
+def small_cases(rule: Rule, count: int) -> Iterator[tuple[Term, ...]] | None:
+    """About so many, or None if they would say little: the rule promises a witness, or is about larger numerals."""
+    width = len(rule.variables)
+    side = max(LEAST_SIDE, min(_MOST_SIDE, round(count ** (1 / max(width, 1)))))
+    inner = [term for member in rule.clause for term in terms(member)]
+    if width > _VARIABLES or any(is_witness(term) or (term.op == "numeral" and term.name > side) for term in inner):
+        return None
+    return product(map(numeral, range(side)), repeat=width)

@@ -8,11 +8,28 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import product
 from typing import Any
 
-from logicprob.logic.arithmetic import Computed, replace
+from logicprob.logic.arithmetic import Computed, replace, rewrite
 from logicprob.logic.clauses import Rule, Symbol, is_witness, remembered, symbol, terms, unsigned, variables
-from logicprob.logic.constraints import Constraint, always_satisfiable, clause_leaves, is_identity, late_patterns
-from logicprob.logic.identity import Ranged, Rewrites, agreement, by_cases, is_numerical, values_by_term
+from logicprob.logic.constraints import (
+    Constraint,
+    always_satisfiable,
+    clause_leaves,
+    is_identity,
+    late_patterns,
+    lists_everyone,
+)
+from logicprob.logic.identity import (
+    Ranged,
+    Rewrites,
+    agreement,
+    as_attribute,
+    by_cases,
+    is_numerical,
+    listings,
+    values_by_term,
+)
 from logicprob.logic.matching import Matcher
+from logicprob.logic.rewriting import as_entry
 from logicprob.syntax.canonical import FALSE, TRUE, negate
 from logicprob.syntax.trees import Node, Sentence, Term
 
@@ -55,6 +72,9 @@ class Attention:
         self.shared = {term for rule in rules for member in rule.clause for term in terms(member)}
         self.notice(seeds, 0)
         self.seeds, self.defined = set(self.atoms), defined
+        # Terms of which more is said than their value, so that each value matters.
+        plain = [atom for atom in self.seeds if not as_attribute(atom) and not as_entry(atom)]
+        self.used = {term for atom in plain for term in terms(atom)}
         self.named = [term for term in self.matcher.rank if term not in self.islands]
         self.spread()
 
@@ -129,7 +149,9 @@ class Attention:
             clause, early = (negate(rule.source), *clause), (unsigned(rule.source), *early)
         self.constraints.append(Constraint(clause, early, late))
         self.passing.update(dict.fromkeys(equations))
-        self.notice([atom for atom in every if atom.op != "equals" or _lists_everyone(rule)], rank + 1)
+        listed = _listed_term(rule, self.computed)
+        telling = lists_everyone(rule) or (listed is not None and rewrite(listed, binding, self.computed) in self.used)
+        self.notice([atom for atom in every if atom.op != "equals" or telling], rank + 1)
 
     def is_familiar(self, term: Term) -> bool:
         return not term.args or self.matcher.rank.get(term) == 0
@@ -141,9 +163,11 @@ class Attention:
         return len({self.islands.get(name) for name in names}) > 1
 
 
-def _lists_everyone(rule: Rule) -> bool:
-    """As `x = a | x = b` does. It bears on every individual, though it shares no atom with any."""
-    return len(rule.variables) == 1 and all(member.op == "equals" and is_identity(member) for member in rule.clause)
+@remembered
+def _listed_term(rule: Rule, computed: Computed) -> Term | None:
+    """`f(x)`, if the rule is like `f(x) = 1 | f(x) = 2`."""
+    own = listings(rule.source, computed)
+    return next((term for term, clause in own if clause == rule.clause and term.args and variables(term)), None)
 
 
 def _on_demand(rule: Rule, defined: Symbol) -> list[tuple[Node, ...]]:
@@ -167,7 +191,7 @@ def _triggers(rule: Rule, yields: bool, computed: Computed) -> list[tuple[Node, 
     every = [leaf for leaf in clause_leaves(rule.clause) if variables(leaf) or not rule.variables]
     if any(is_witness(term) and not term.args for leaf in every for term in terms(leaf)):
         return []  # a lone witness is nobody in view
-    if _lists_everyone(rule):
+    if lists_everyone(rule):
         return [rule.variables]
     named = tuple(leaf for leaf in every if not any(map(is_witness, terms(leaf))) and not is_identity(leaf))
     joined = len(named) > 1 and all(len(variables(leaf)) < len(rule.variables) for leaf in named)
@@ -176,6 +200,8 @@ def _triggers(rule: Rule, yields: bool, computed: Computed) -> list[tuple[Node, 
     if any(term.name in computed for term in inner):
         # Parts of an instance may be worked out, so that the whole no longer looks like the rule; another part will.
         alone += [term for term in inner if term.args and len(variables(term)) == len(rule.variables)]
+    # Whatever is said of a term, its listed values bear on it.
+    alone += [listed] if (listed := _listed_term(rule, computed)) is not None else []
     triggers: list[tuple[Node, ...]] = [(node,) for node in alone]
     return [*triggers, named] if joined else triggers
 

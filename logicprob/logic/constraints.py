@@ -29,6 +29,11 @@ def is_identity(leaf: Sentence) -> bool:
     return leaf.op == "equals" and leaf.depth == 1
 
 
+def lists_everyone(rule: Rule) -> bool:
+    """As `x = a | x = b` does. It bears on every individual, though it shares no atom with any."""
+    return len(rule.variables) == 1 and all(member.op == "equals" and is_identity(member) for member in rule.clause)
+
+
 def _consequents(clause: Clause, among: Iterable[Sentence]) -> tuple[Sentence, ...]:
     """Those that the clause can make true; or all of them, if it only forbids."""
     positive = {leaf for member in clause for leaf, sign in signed_leaves(member) if sign}

@@ -11,6 +11,7 @@ from logicprob.logic.clauses import Clause, clauses, is_witness, quantified_lite
 from logicprob.logic.constraints import Constraint, clause_leaves, directed
 from logicprob.logic.definitions import Definitions, definitions
 from logicprob.logic.derivations import derived_conflicts
+from logicprob.logic.finite import abbreviations, narrowed_promises
 from logicprob.logic.groups import Scope
 from logicprob.logic.identity import (
     Ranged,
@@ -28,7 +29,6 @@ from logicprob.logic.ranges import range_theorems
 from logicprob.logic.rewriting import as_entry, as_laws
 from logicprob.logic.splitting import split
 from logicprob.logic.stated import Stated, instances, is_anyone, of_anyone
-from logicprob.logic.suspects import suspect_constraints
 from logicprob.syntax.canonical import negate
 from logicprob.syntax.statements import Said
 from logicprob.syntax.trees import Sentence, Term
@@ -112,6 +112,8 @@ def _ground(situation: Situation, believed: list[Stated]) -> Grounding:
     theory, assumed, considered, _, _, hypotheses, new_atoms, folded, _, ranged, defining, computed = situation
     spoken_of = clause_leaves(leaf for one in believed for leaf in one.leaves)
     hypotheses = _uncertain({*hypotheses, *(leaf for leaf in spoken_of if leaf.op == "forall")}, theory + assumed)
+    short = abbreviations(assumed, hypotheses, computed)
+    hypotheses = tuple(leaf for leaf in hypotheses if leaf not in short)
     # Axioms of a theory work through probing alone: their instances run on without end.
     constraints = [directed(clause) for form in assumed for clause in clauses(form)]
     valued = ranged.union(values_by_term(spoken_of))
@@ -123,9 +125,10 @@ def _ground(situation: Situation, believed: list[Stated]) -> Grounding:
     seeds = tuple(dict.fromkeys(seeds))
     sources = [source for form in assumed for source in quantified_literals(form)]
     sources += [side for leaf in hypotheses for side in (leaf, negate(leaf))]
-    narrowed = suspect_constraints(assumed, situation.observed or (), tuple(dict.fromkeys(sources)), computed)
-    constraints += narrowed
-    implied = [*theorems, *(member for constraint in narrowed for member in constraint.clause)]
+    finite = [constraint for definition in short.values() for constraint in definition]
+    finite += narrowed_promises(assumed, situation.observed or (), tuple(dict.fromkeys(sources)), computed)
+    constraints += finite
+    implied = [*theorems, *(member for constraint in finite for member in constraint.clause)]
     in_force = [rule for source in dict.fromkeys(sources) for rule in rules(source, computed)]
     certain = frozenset(assumed)
     defined = dict(defining)

@@ -7,7 +7,8 @@ from itertools import chain
 
 from cachetools import LRUCache
 
-from logicprob.logic.clauses import Symbol, leaves, quantified_literals, remembered, signed_leaves, symbol
+from logicprob.logic.clauses import Symbol, leaves, quantified_literals, remembered, rules, signed_leaves, symbol
+from logicprob.logic.constraints import lists_everyone
 from logicprob.logic.idle import Idle, Sightings
 from logicprob.logic.islands import Fold, Islands
 from logicprob.logic.stated import relates_strangers
@@ -60,6 +61,7 @@ class Groups:
         self.parts: list[Part] = []
         self.groups: dict[Hashable, _Group] = {}
         self.bounding: list[Hashable] = []
+        self.closing: list[Hashable] = []  # those of them that list everyone, and so give quantifiers their meaning
         self.by_atom: defaultdict[Node, list[Part]] = defaultdict(list)
         self.by_constant: defaultdict[Term, dict[Symbol, None]] = defaultdict(dict)
         self.idle = Idle()
@@ -82,6 +84,8 @@ class Groups:
                 group.foldable &= not relates_strangers(statement.said, frozenset())
             if role != "theory" and part.is_fact and may_bound_domain(form):
                 self.bounding.append(keys[0])
+                if form.op == "forall" and any(map(lists_everyone, rules(form, frozenset()))):
+                    self.closing.append(keys[0])
             for leaf in _subjects(form):
                 self.by_atom[leaf].append(part)
             for name in words.constants if words.symbols else ():
@@ -122,6 +126,8 @@ class Groups:
 
     def scope(self, forms: Sequence[Sentence]) -> Scope:
         groups, bounding = self.around(forms), self.find(self.bounding)
+        if self.closing and any(map(quantified_literals, chain(forms, (p.form for g in groups for p in g.general)))):
+            groups = list(dict.fromkeys(groups + self.find(self.closing)))
         asks_size, sightings = any(map(_counts_heads, forms)), {}
         if any(group.reaches for group in groups) or any(vocabulary(form).reaches for form in forms):
             counted = asks_size or bounding or any(group.counts_heads for group in groups)

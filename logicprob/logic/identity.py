@@ -109,6 +109,8 @@ def agreement(equation: Sentence, before: Sentence, after: Sentence) -> list[Con
     early = tuple(filter(is_value, involved)) if transitive else (equation,)
     if not early and not all(map(is_identity, involved)):  # whether red is green does not wait on anyone's colour
         early = tuple(filter(is_identity, involved))
+    if before.op == after.op == "atom" and before.depth > after.depth:  # Ann's colour is warm because red is
+        early = (*early, after)
     late = tuple(leaf for leaf in involved if leaf not in early)
     both_ways = [(~equation, ~before, after), (~equation, before, negate(after))]
     return [Constraint(tuple(m for m in c if m is not FALSE), early, late) for c in both_ways if TRUE not in c]

@@ -87,7 +87,8 @@ def find_coincidences(
     Nobody mentions such an equation, and out of view it would cost the hypothesis nothing.
     """
     claims = [claim(leaf) for leaf in hypotheses if vocabulary(leaf).equates and claim(leaf) not in observed]
-    if not claims or not observed:
+    names = {name for form in (*assumed, *claims, *observed) for name in vocabulary(form).constants} if claims else ()
+    if len(names) < 2 or not observed:
         return []
     prover, found = Prover(assumed, [*claims, *observed], computed), []
     prover.refute(observed)

@@ -24,10 +24,11 @@ _PATIENCE = 0.05
 def abbreviations(assumed: Forms, universals: Forms, computed: Computed) -> dict[Sentence, list[Constraint]]:
     """The universals that are proved to say no more than they say of the listed names, each with its definition."""
     lists, found = _lists(assumed, computed), {}
-    for universal in universals if lists else ():
+    facts = list(filter(is_function_free, assumed)) if lists else []
+    for universal in filter(is_function_free, universals) if lists else ():
         for meaning in filter(leaves, _readings(universal, lists, computed)):
             both_ways = [(universal, negate(meaning)), (negate(universal), meaning)]
-            prover = Prover(assumed, [member for pair in both_ways for member in pair], computed, _PATIENCE)
+            prover = Prover(facts, [member for pair in both_ways for member in pair], computed, _PATIENCE)
             if all(prover.refute(pair) is not None for pair in both_ways):
                 found[universal] = [Constraint(pair, leaves(meaning), (universal,)) for pair in both_ways]
                 break
@@ -38,12 +39,18 @@ def abbreviations(assumed: Forms, universals: Forms, computed: Computed) -> dict
 def narrowed_promises(assumed: Forms, observed: Forms, sources: Forms, computed: Computed) -> list[Constraint]:
     """For each of the quantified `sources` that promises someone, what it is proved to say of the listed names."""
     lists, found = _lists(assumed + observed, computed), []
-    for source in (source for source in sources if lists and _promises(source, computed)):
+    for source in (source for source in sources if lists and is_function_free(source) and _promises(source, computed)):
         for conclusion in _readings(source, lists, computed):
             if (premises := _premises(conclusion, assumed, [*observed, source], computed)) is not None:
                 found += [_given(premises, directed(clause)) for clause in clauses(conclusion)]
                 break
     return found
+
+
+@remembered
+def is_function_free(form: Sentence) -> bool:
+    """Spelling out any other would make new terms, each of which might be anyone on the list."""
+    return not any(term.args for term in terms(form))
 
 
 def _lists(facts: Iterable[Sentence], computed: Computed) -> list[Names]:

@@ -9,6 +9,7 @@ from cachetools import LRUCache
 
 from logicprob.logic.clauses import Symbol, leaves, quantified_literals, remembered, rules, signed_leaves, symbol
 from logicprob.logic.constraints import lists_everyone
+from logicprob.logic.finite import is_function_free
 from logicprob.logic.idle import Idle, Sightings
 from logicprob.logic.islands import Fold, Islands
 from logicprob.logic.stated import relates_strangers
@@ -126,7 +127,8 @@ class Groups:
 
     def scope(self, forms: Sequence[Sentence]) -> Scope:
         groups, bounding = self.around(forms), self.find(self.bounding)
-        if self.closing and any(map(quantified_literals, chain(forms, (p.form for g in groups for p in g.general)))):
+        general = chain(forms, (part.form for group in groups for part in group.general))
+        if self.closing and any(quantified_literals(form) and is_function_free(form) for form in general):
             groups = list(dict.fromkeys(groups + self.find(self.closing)))
         asks_size, sightings = any(map(_counts_heads, forms)), {}
         if any(group.reaches for group in groups) or any(vocabulary(form).reaches for form in forms):

@@ -27,7 +27,7 @@ from logicprob.solvers.linalg import (
 )
 from logicprob.solvers.problem import Array, Problem
 
-TOLERANCE = 5e-7  # on the entries of X
+TOLERANCE = 1e-5  # on the entries of X, which are correlations; a probability is off by a quarter of that at most
 MAX_STEPS = 200
 _NEAR = 1.2
 _DIRECT_STEPS, _ASTRAY = 25, 2
@@ -112,7 +112,8 @@ def _descend(problem: Problem, point: _Point, steps: int, tolerance: float, astr
         if error > least_error and len(gradient) > most_active:
             break
         least_error, most_active = min(least_error, error), min(most_active, astray * len(gradient) + _ALWAYS_DIRECT)
-        step = _newton_step(matrix, point.precision, face, gradient, accuracy=min(0.1, error**0.5))
+        accuracy = min(0.1, max(error**0.5, tolerance / error / 2))  # a last step need only reach the tolerance
+        step = _newton_step(matrix, point.precision, face, gradient, accuracy)
         point.multipliers[face.entries], point.precision, factor = _line_search(
             point.precision, factor, face, gradient, step
         )

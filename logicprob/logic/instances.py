@@ -176,5 +176,8 @@ def _completed(rule: Rule, guards: tuple[Node, ...], computed: Computed, arithme
         return [((*guards, *unbound), by_terms if invents else _BY_ATOMS)]
     enough = next((n for n in range(len(useful)) if set(variables_in_order(useful[:n])) >= set(unbound)), len(useful))
     covering = [(term,) for term in useful if variables(term).issuperset(unbound)] or [tuple(useful[:enough])]
-    found: list[Trigger] = [((*guards, *cover, *unbound), by_terms) for cover in covering]
+    # `Sx` fits every numeral, and so would count down from the largest. That is needless if another term will do.
+    counting = [cover for cover in covering if all(term.name == "S" for term in walk(cover) if term.args)]
+    brief = counting if len(counting) < len(covering) else []
+    found: list[Trigger] = [((*guards, *c, *unbound), _BY_ARITHMETIC if c in brief else by_terms) for c in covering]
     return found + ([((*guards, *unbound), _BLIND)] if len(unbound) == 1 or not arithmetic else [])

@@ -180,3 +180,45 @@ def test_nothing_is_found_in_noise(seed):
 )
 def test_predict_follows_logic(facts, term, expected):
     assert observing(facts, theory="arithmetic")[0].predict(term) == approx(expected)
+
+
+def test_what_observations_imply_counts_as_seen():
+    reasoner = lp.Reasoner()
+    reasoner.assume("forall x. Dog(x) -> Animal(x)", "forall x. Animal(x) -> Alive(x)")
+    reasoner.observe(*(f"~Alive(stone{n})" for n in range(10)))
+    assert reasoner.prob("Dog(new)") == pytest.approx(1 - 0.982, abs=0.001)  # as after ten that are not dogs
+    assert reasoner.prob("Alive(new)") < 0.1
+    reasoner.observe(*(f"Dog(dog{n})" for n in range(10)))
+    assert reasoner.prob("Dog(new)") == pytest.approx(0.5)
+
+
+def test_white_things_of_unknown_kind_do_not_sink_the_raven_rule():
+    reasoner = lp.Reasoner()
+    reasoner.observe(*(f"Raven(r{n}) & Black(r{n}) & ~Black(s{n})" for n in range(10)))
+    assert reasoner.prob("forall x. Raven(x) -> Black(x)") > 0.4
+
+
+@pytest.mark.parametrize(
+    ("stronger", "weaker"),
+    [
+        ("forall x. Raven(x)", "forall x. Bird(x)"),
+        ("forall x. Raven(x) -> Black(x)", "forall x. Raven(x) & Big(x) -> Black(x)"),
+        ("exists x. Raven(x) & ~Black(x) & Big(x)", "exists x. Raven(x) & ~Black(x)"),
+    ],
+)
+def test_a_weaker_claim_is_likelier_though_neither_is_considered(stronger, weaker):
+    reasoner = lp.Reasoner()
+    reasoner.assume("forall x. Raven(x) -> Bird(x)")
+    reasoner.observe(*(f"Raven(r{n}) & Black(r{n})" for n in range(10)))
+    assert reasoner.prob(stronger) < reasoner.prob(weaker)
+
+
+def test_a_rule_with_a_needless_condition_is_not_listed():
+    reasoner = lp.Reasoner()
+    for n in range(12):
+        size = "~" * (n % 2)
+        reasoner.observe(f"Raven(r{n}) & Black(r{n}) & {size}Big(r{n}) & ~Raven(s{n}) & ~Black(s{n}) & {size}Big(s{n})")
+    assert sorted(str(rule) for rule, _ in reasoner.hypotheses()) == [
+        "forall x. Black(x) -> Raven(x)",
+        "forall x. Raven(x) -> Black(x)",
+    ]

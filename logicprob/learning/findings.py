@@ -1,6 +1,7 @@
 """What discovery has found, for people to read."""
 
 from collections.abc import Hashable, Iterable, Iterator
+from itertools import combinations
 from math import log
 from typing import NamedTuple
 
@@ -56,9 +57,10 @@ def generalisations(learner: Learner, subjects: Iterable[Hashable]) -> Iterator[
         for context, log_odds in _contexts(tally, predicate):
             true, false = tally.counts(predicate, context)
             if true + false >= _FEW and not (true and false):
+                # A rule is not told if it would hold with one condition fewer.
                 if not context:
                     yield generalisation(Feature(predicate, not false), ())
-                elif all(tally.counts(predicate)):
+                elif all(all(tally.counts(predicate, part)) for part in combinations(context, len(context) - 1)):
                     rules.append((log_odds, _positively(Feature(predicate, not false), context)))
     # A wide table has flukes. Short of convincing, only the best rule is told, with any that are about as good.
     least = min(_convincing(tally), max((log_odds for log_odds, _ in rules), default=0) - 1)

@@ -104,9 +104,9 @@ class Learner:
         named = [leaf for leaf in clause_leaves([*asked, *scope.forms("consider")]) if leaf.op == "forall"]
         laws = laws_behind(question, self.computed) if self.computed or self.entries.cells else []
         laws = [law for law in laws if self.credit(law, conditions) is not None]
-        proposals = (*simpler_reasons(named, self.computed), *laws)
+        proposals = (*simpler_reasons(named, scope.forms("assume"), tally, self.computed), *laws)
         open_hypotheses = [leaf for leaf in named if leaf not in settled]
-        for hypothesis in open_hypotheses:
+        for hypothesis in dict.fromkeys([*proposals, *open_hypotheses]):
             for predicate, context in antecedents(hypothesis, self.computed):
                 rival = Link(context, self.prior.log_weight(shared_size(hypothesis)))
                 links[predicate] = [rival, *(link for link in links.get(predicate, []) if link.context != context)]

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from logicprob.beliefs.diagrams import ONE, ZERO, Decision, Diagram, TooLarge, Workbench, support
 from logicprob.beliefs.evidence import Likelihood
 from logicprob.beliefs.network import Network
+from logicprob.learning.implied import ruled_out
 from logicprob.learning.links import Link
 from logicprob.learning.rules import generalisation_form
 from logicprob.learning.tally import Context, Feature, Tally, is_about_someone
@@ -40,6 +41,7 @@ class _Draw(NamedTuple):
     atom: Sentence
     free: Diagram  # the cases in which logic leaves it open
     copies: int
+    truth: bool | None  # if it is known
 
 
 class Rates:
@@ -60,16 +62,20 @@ class Rates:
         self.known = {network.numbers[a]: tally.truth[a] for a in network.names if a in tally.truth}
         self.bench = Workbench(_BUDGET)
         self.unknown = 0
+        self.ruled_out: dict[tuple[int, bool], Diagram] = {}
 
     def likelihoods(self, observed: Collection[int], asked: Collection[int]) -> list[Likelihood]:
         """For the atoms that these variables depend on. Of those not known, only the ones they mention count."""
         variables = {*observed, *asked}
-        # What the question depends on counts too where no coin has learned, or where a quantifier is short for it.
-        further = self.network.stated or any(n.op == "forall" and n not in self.hypotheses for n in self.leaves(asked))
+        blocks = self.network.ancestry(variables)
+        self.ruled_out = ruled_out(self.network, blocks, self.known)
+        # What the question depends on counts too where its coin has not learned, or where a quantifier is short for it.
+        short = any(leaf.op == "forall" and leaf not in self.hypotheses for leaf in self.leaves(asked))
+        further = self.network.stated or self.ruled_out or short
         behind = [v for block in self.network.ancestry(asked) for v in block.variables] if further else []
         mentioned = set(self.leaves([*variables, *behind]))
         atoms = defaultdict(list)
-        for block in self.network.ancestry(variables):
+        for block in blocks:
             for name in map(self.network.names.__getitem__, block.variables):
                 if is_about_someone(name) and symbol(name) in self.predicates and not any(map(is_witness, terms(name))):
                     atoms[symbol(name)].append(name)
@@ -89,16 +95,24 @@ class Rates:
 
     def factor(self, predicate: Symbol, atoms: list[Sentence], mentioned: set[Sentence]) -> Diagram:
         links = self.links.get(predicate, []) if all(map(self.is_alone, atoms)) else []
-        if len(atoms) == 1 and not links and sum(self.tally.counts(predicate)) == self.tally.is_observed(atoms[0]):
+        lone = len(atoms) == 1 and self.weight(atoms[0]) == 1
+        if lone and not links and sum(self.tally.counts(predicate)) == self.tally.is_observed(atoms[0]):
             return ONE  # the only draw, for which the coin is already right
         draws = self.draws(atoms, mentioned)
         tails, heads = self.network.coins[self.network.numbers[atoms[0]]]
-        options = [self.explanation(predicate, atoms, draws, None)]
-        options += [
-            self.bench.times(self.explanation(predicate, atoms, draws, link.context), link.log_prior) for link in links
-        ]
+        counted = [draw for draw in draws if not self.is_waived(draw)]
+        options = [self.explanation(predicate, atoms, counted, None)]
+        for link in links:
+            options.append(self.bench.times(self.explanation(predicate, atoms, counted, link.context), link.log_prior))
         tossed = [self.scored(draw, draw.free, -heads * draw.copies, -tails * draw.copies) for draw in draws]
         return self.bench.product([reduce(self.bench.plus, options), *tossed])
+
+    def is_waived(self, draw: _Draw) -> bool:
+        """To "most ravens are black", a crowd not known to be ravens is outside at no cost. So it is to "all are"."""
+        if draw.copies == 1 or draw.atom in self.tally.truth or not isinstance(draw.free, Decision):
+            return False
+        contexts = (link.context for links in self.links.values() for link in links)
+        return any(feature.predicate == symbol(draw.atom) for context in contexts for feature in context)
 
     def is_alone(self, atom: Sentence) -> bool:
         return len(self.network.blocks[self.network.numbers[atom]].variables) == 1
@@ -109,7 +123,7 @@ class Rates:
     def draws(self, atoms: list[Sentence], mentioned: set[Sentence]) -> list[_Draw]:
         found, unknown = [], 0
         for atom in atoms:
-            draw = _Draw(atom, self.freedom(atom), self.weight(atom))
+            draw = _Draw(atom, self.freedom(atom), self.weight(atom), self.tally.truth.get(atom))
             doubts = support(draw.free) - self.network.hypotheses
             # Copies of an island need not turn out alike, so an open draw cannot stand for them.
             followed = (
@@ -124,7 +138,16 @@ class Rates:
             elif followed and draw.free != ZERO:
                 unknown, self.unknown = unknown + 1, self.unknown + 1
                 found.append(draw)
+            elif self.ruled_out:
+                found += self.implied(draw._replace(free=self.bench.exists(draw.free, doubts)))
         return found
+
+    def implied(self, draw: _Draw) -> list[_Draw]:
+        """Wherever the evidence leaves an open atom only one value, it is as good as seen."""
+        variable = self.network.numbers[draw.atom]
+        cases = {truth: self.ruled_out.get((variable, not truth), ZERO) for truth in (False, True)}
+        draws = (draw._replace(free=self.bench.times(draw.free, where), truth=truth) for truth, where in cases.items())
+        return [draw for draw in draws if draw.free != ZERO]
 
     def freedom(self, atom: Sentence) -> Diagram:
         variable, bench = self.network.numbers[atom], self.bench
@@ -143,9 +166,8 @@ class Rates:
 
     def scored(self, draw: _Draw, where: Diagram, if_true: float, if_false: float) -> Diagram:
         """One of the two values where the sentence `where` holds, by how the draw falls; elsewhere 0."""
-        known = self.tally.truth.get(draw.atom)
-        value: Diagram = if_true if known else if_false
-        if known is None:
+        value: Diagram = if_true if draw.truth else if_false
+        if draw.truth is None:
             value = self.bench.decide(self.network.numbers[draw.atom], if_false, if_true)
         return self.bench.rewrite(self.bench.times(where, value), value=lambda v: 0.0 if v == ZERO else v)
 

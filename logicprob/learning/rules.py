@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
-from itertools import islice
+from itertools import islice, permutations
 
-from logicprob.learning.tally import Context, Feature, is_about_someone
+from logicprob.learning.tally import Context, Feature, Tally, is_about_someone
 from logicprob.logic.arithmetic import Computed, normalise
-from logicprob.logic.clauses import Symbol, is_witness, remembered, rules, symbol, terms, unsigned, variables
+from logicprob.logic.clauses import Rule, Symbol, is_witness, remembered, rules, symbol, terms, unsigned, variables
 from logicprob.logic.constraints import late_patterns
 from logicprob.logic.lemmas import claim
 from logicprob.syntax.names import fresh_names
@@ -48,13 +48,58 @@ def generalisation_form(conclusion: Feature, context: Context) -> Sentence:
     return normalise(generalisation(conclusion, context), frozenset())
 
 
-def simpler_reasons(hypotheses: Sequence[Sentence], computed: Computed) -> tuple[Sentence, ...]:
-    """Universals of one literal that would make a hypothesis true: no ravens at all, or everything black.
+def simpler_reasons(
+    hypotheses: Sequence[Sentence], assumed: Sequence[Sentence], tally: Tally, computed: Computed
+) -> tuple[Sentence, ...]:
+    """Universals that would make a hypothesis true: no ravens at all, or everything black.
 
     With these in view, a weaker hypothesis is likelier than a stronger one, though it takes longer to say.
+    Those of one literal come first. If there is room, so do rules with a condition fewer, and whatever
+    an assumed rule leads on from.
     """
     found = dict.fromkeys(reason for hypothesis in hypotheses for reason in _reasons(hypothesis, computed))
-    return tuple(found) if len({*found, *hypotheses}) <= _MAX_HYPOTHESES else ()
+    shorter = [rule for hypothesis in hypotheses for rule in _shortened(hypothesis, tally, computed)]
+    steps = [step for fact in assumed if found and fact.op == "forall" for step in _steps(fact, computed)]
+    causes = list(found)
+    for effect in causes:
+        causes += [cause for cause, other in steps if other is effect and cause not in causes]
+        if len(causes) > _MAX_HYPOTHESES:
+            break
+    options = (dict.fromkeys(option) for option in ([*causes, *shorter], [*found, *shorter], found))
+    return next((tuple(option) for option in options if len({*option, *hypotheses}) <= _MAX_HYPOTHESES), ())
+
+
+def _plain_rules(universal: Sentence, computed: Computed) -> Iterator[Rule]:
+    """Those whose members are all literals about the very same variables."""
+    for rule in rules(universal, computed):
+        atoms = [unsigned(member) for member in rule.clause]
+        if all(is_about_someone(atom) and atom.name not in computed and atom.args == rule.variables for atom in atoms):
+            yield rule
+
+
+def _shortened(hypothesis: Sentence, tally: Tally, computed: Computed) -> Iterator[Sentence]:
+    """Those that more rows bear out. On the very same evidence, they would make a long rule beat a short one."""
+    for rule in (rule for rule in _plain_rules(hypothesis, computed) if len(rule.clause) == 3):
+        for conclusion, kept, dropped in permutations(rule.clause):
+            if unsigned(conclusion) in late_patterns(rule):
+                contexts = (_denial(kept),), (_denial(kept), _denial(dropped))
+                wider, narrower = (sum(tally.counts(symbol(unsigned(conclusion)), context)) for context in contexts)
+                if wider > narrower:
+                    yield normalise(closed(conclusion | kept), computed)
+
+
+def _denial(member: Sentence) -> Feature:
+    return Feature(symbol(unsigned(member)), member.op == "not")
+
+
+@remembered
+def _steps(fact: Sentence, computed: Computed) -> list[tuple[Sentence, Sentence]]:
+    """Pairs of universals such that this makes the first imply the second."""
+    return [
+        (normalise(closed(~first), computed), normalise(closed(second), computed))
+        for rule in _plain_rules(fact, computed)
+        for first, second in (permutations(rule.clause) if len(rule.clause) == 2 else ())
+    ]
 
 
 @remembered
@@ -78,5 +123,4 @@ def antecedents(hypothesis: Sentence, computed: Computed) -> Iterator[tuple[Symb
         plain = all(is_about_someone(atom) and atom.args == atoms[0].args for atom in atoms)
         if plain and len(late) == 1 and 2 <= len(atoms) <= 3:
             others = [member for member in rule.clause if unsigned(member) is not late[0]]
-            features = [Feature(symbol(unsigned(member)), member.op == "not") for member in others]
-            yield symbol(late[0]), tuple(sorted(features, key=str))
+            yield symbol(late[0]), tuple(sorted(map(_denial, others), key=str))

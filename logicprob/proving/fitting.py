@@ -14,14 +14,14 @@ from logicprob.proving.terms import Signature
 from logicprob.proving.watchlists import Watchlists, choose, read_clause
 
 _CANDIDATES = 128  # proofs to choose watchlists from, and searches to judge them by
-_COLUMNS = 1000  # of counts, that the final trees may read
-_TREES = 150
+_COLUMNS = 400  # of counts, that the final trees may read
+_TREES = 200
 _USEFUL = 4  # the weight of a useful clause, since passing one over costs far more than giving a useless one
 _SETTINGS = {
     "objective": "binary",
     "learning_rate": 0.1,
-    "num_leaves": 200,
-    "min_data_in_leaf": 10,
+    "num_leaves": 64,
+    "min_data_in_leaf": 20,
     "lambda_l2": 5,
     "feature_fraction_bynode": 0.2,
     "max_bin": 31,

@@ -8,8 +8,10 @@ from logicprob.beliefs.diagrams import log_sum
 from logicprob.beliefs.prior import Boost, Prior, log_share
 from logicprob.logic.arithmetic import as_numerals, equation
 from logicprob.logic.clauses import Symbol, symbol, terms
+from logicprob.logic.groups import Scope
 from logicprob.logic.identity import as_attribute
 from logicprob.logic.idle import Sightings
+from logicprob.logic.statements import vocabulary
 from logicprob.syntax.trees import Sentence, Term
 
 _RIVALS = 8
@@ -66,9 +68,12 @@ def rival_values(asked: Iterable[Sentence], observed: Mapping[Sentence, int], ea
     return rivals
 
 
-def is_about(form: Sentence, names: Container[Term]) -> bool:
-    attribute = as_attribute(form)
-    return attribute is not None and any(arg in names for arg in attribute[0].args)
+def sightings_in_view(scope: Scope, asked: Iterable[Sentence]) -> dict[Sentence, int]:
+    """Those of the individuals asked about come last. Or a later value, learned from theirs, might explain theirs."""
+    names = {name for form in asked for name in vocabulary(form).constants}
+    seen = {part.form: part.statement.said.times for part in scope.parts if part.role == "observe"}
+    named = {form: not names.isdisjoint(pair[0].args) for form in seen if (pair := as_attribute(form))}
+    return {form: seen[form] for form in sorted(named, key=named.__getitem__)}
 
 
 def _attributes(observed: Mapping[Sentence, int]) -> Iterator[tuple[Term, Term, int]]:

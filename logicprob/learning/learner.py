@@ -12,7 +12,7 @@ from logicprob.beliefs.evidence import Likelihood
 from logicprob.beliefs.lessons import Lesson
 from logicprob.beliefs.network import Network
 from logicprob.beliefs.prior import Forecast, Leanings, Prior
-from logicprob.learning.attributes import boosts, is_about, rival_values
+from logicprob.learning.attributes import boosts, rival_values, sightings_in_view
 from logicprob.learning.entries import Entries, family_facts
 from logicprob.learning.equations import Table, function_of
 from logicprob.learning.functions import Tables, credit, forecasts, functions_in, is_numeric, likely_values
@@ -26,7 +26,7 @@ from logicprob.learning.urns import Urn
 from logicprob.logic.clauses import Symbol, symbol, terms, unsigned
 from logicprob.logic.constraints import clause_leaves
 from logicprob.logic.groups import Scope
-from logicprob.logic.identity import as_attribute, listings
+from logicprob.logic.identity import listings
 from logicprob.logic.knowledge import Knowledge
 from logicprob.logic.rewriting import as_entry
 from logicprob.logic.statements import vocabulary
@@ -120,10 +120,6 @@ class Learner:
         coins = [] if scope.believed() else sorted(symbols, key=str)
         rates = tuple((name, _coin(tally, name, hypotheses)) for name in coins)
         expected = self.expectations(forms, conditions)
-        # The tables vouch only for what is still in doubt, but a trial on numerals is part of the prior.
-        doubtful = {*open_hypotheses, *laws}
-        odds = {leaf: self.credit(leaf, conditions) if leaf in doubtful else self.trial(leaf) for leaf in hypotheses}
-        credited = tuple((leaf, gain) for leaf in sorted(odds, key=_digest) if (gain := odds[leaf]) is not None)
         plain = {leaf.args[0] for leaf in question if as_entry(leaf)}
         nested = [t for leaf in question for t in terms(leaf) if t in expected and t not in plain]
         values = tuple(value for term in nested for value in likely_values(expected[term]))
@@ -132,16 +128,12 @@ class Learner:
             observed = [variable for likelihood in evidence for variable in support(likelihood.diagram)]
             return Rates(network, tally, scope.folds, atoms, links, symbols).likelihoods(observed, variables)
 
-        # Those named come last. Otherwise a later value, learned from theirs, could seem to explain it.
-        named_here = {name for form in asked for name in vocabulary(form).constants}
-        sighted = [part for part in scope.parts if part.role == "observe" and as_attribute(part.form)]
-        sighted.sort(key=lambda part: is_about(part.form, named_here))
-        seen = {part.form: part.statement.said.times for part in sighted}
+        seen = sightings_in_view(scope, asked)
         listed = {symbol(term) for fact in facts for term, _ in listings(fact, self.computed)}
         leanings = Leanings(
             rates,
             tuple(expected[term] for term in sorted(expected, key=_digest)),
-            credited,
+            self.credits(hypotheses, {*open_hypotheses, *laws}, conditions),
             boosts(seen | dict.fromkeys(conditions, 1), scope.sightings, listed, self.prior, "<" in self.computed),
         )
         rivals = rival_values(question, seen, scope.sightings)
@@ -155,6 +147,13 @@ class Learner:
                 if (table := self.table(function, conditions)).facts:
                     expected |= forecasts(table, (term for term in numeric if symbol(term) == function))
         return expected
+
+    def credits(
+        self, hypotheses: frozenset[Sentence], doubtful: set[Sentence], conditions: Sequence[Sentence]
+    ) -> tuple[tuple[Sentence, float], ...]:
+        """The tables vouch only for what is still in doubt, but a trial on numerals is part of the prior."""
+        odds = {leaf: self.credit(leaf, conditions) if leaf in doubtful else self.trial(leaf) for leaf in hypotheses}
+        return tuple((leaf, one) for leaf in sorted(odds, key=_digest) if (one := odds[leaf]) is not None)
 
     def trial(self, hypothesis: Sentence) -> float | None:
         return after_trials(hypothesis, self.prior.log_weight(shared_size(hypothesis)), self.computed)

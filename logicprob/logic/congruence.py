@@ -21,6 +21,7 @@ class Closure:
         self.leaders: dict[Term, Term] = {}
         self.members: dict[Term, list[Term]] = {}
         self.links: defaultdict[Term, list[tuple[Term, Reason]]] = defaultdict(list)
+        self.hung: dict[Term, tuple[int, Term, Reason]] = {}  # the depth in its tree of links, and the link upwards
         self.clashes: list[list[Sentence]] = []  # equations that would make two numerals equal
         signatures: dict[tuple[object, ...], Term] = {}
         pending: deque[tuple[Term, Term, Reason]] = deque((eq.args[0], eq.args[1], eq) for eq in equations)
@@ -71,6 +72,7 @@ class Closure:
             ends = [(left, self.leader(left)), (right, self.leader(right))]
             self.clashes.append(self.explain([reason, ends]))
             return []
+        self.hung.clear()
         self.links[left].append((right, reason))
         self.links[right].append((left, reason))
         moved = self.members.pop(old, [old])
@@ -99,19 +101,27 @@ class Closure:
         return list(used)
 
     def path(self, start: Term, goal: Term) -> list[Reason]:
-        came_from: dict[Term, tuple[Term, Reason]] = {start: (start, [])}
-        stack = [start]
-        while goal not in came_from:
-            term = stack.pop()
+        """Links form a tree in each class, so the two ends climb until they meet."""
+        if start not in self.hung:
+            self.hang(start)
+        from_start: list[Reason] = []
+        from_goal: list[Reason] = []
+        while start is not goal:
+            if self.hung[start][0] > self.hung[goal][0]:
+                _, start, reason = self.hung[start]
+                from_start.append(reason)
+            else:
+                _, goal, reason = self.hung[goal]
+                from_goal.append(reason)
+        return from_goal + from_start[::-1]
+
+    def hang(self, root: Term) -> None:
+        self.hung[root], below = (0, root, []), [root]
+        for term in below:
             for other, reason in self.links[term]:
-                if other not in came_from:
-                    came_from[other] = term, reason
-                    stack.append(other)
-        reasons = []
-        while goal is not start:
-            goal, reason = came_from[goal]
-            reasons.append(reason)
-        return reasons
+                if other not in self.hung:
+                    self.hung[other] = self.hung[term][0] + 1, term, reason
+                    below.append(other)
 
     def violations(self, truth: dict[Sentence, bool]) -> Iterator[list[Sentence]]:
         """Sets of atoms and equations that cannot all have the truth values given to them."""

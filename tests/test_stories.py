@@ -4,6 +4,7 @@ from itertools import permutations, product
 from statistics import mean
 
 import pytest
+import sympy
 from pytest import approx
 
 import logicprob as lp
@@ -227,6 +228,17 @@ def test_a_table_that_bears_out_transitivity(holds):
 )
 def test_claims_of_arithmetic_are_tried_on_numerals(claim, low, high):
     assert low < lp.Reasoner(theory="arithmetic").prob(claim) <= high
+
+
+def test_defined_predicates_are_worked_out():
+    prime = "forall x. Prime(x) <-> 1 < x & forall y, z. y * z = x -> y = 1 | z = 1"
+    reasoner = knowing(prime, "forall y, x. Divides(x, y) <-> exists z. x * z = y", theory="arithmetic")
+    for n in (0, 1, 2, 49, 91, 97, 221, 1009):
+        assert reasoner.prob(f"Prime({n})") == approx(sympy.isprime(n), abs=0.011)
+    assert reasoner.prob("Divides(7, 91)") > 0.98 and reasoner.prob("Divides(91, 7)") < 0.02
+    assert 0.9 < reasoner.prob("forall x. exists p. x < p & Prime(p) & Prime(p + 2)") < 1
+    assert reasoner.prob("forall x. exists p. x < p & Prime(p) & Prime(p + 1)") < 0.02
+    assert "small numbers" in str(reasoner.explain("Prime(1009)"))
 
 
 def test_a_rate_is_learned_behind_a_stated_probability():

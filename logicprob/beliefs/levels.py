@@ -57,6 +57,7 @@ class Effort(NamedTuple):
     cut_short: bool = False  # a budget ended the search for a proof
     narrowed: bool = False  # far instances of rules were left out of view
     cramped: bool = False  # stated probabilities leave some possible world no weight
+    tried: bool = False  # a claim of arithmetic was tried on numerals
 
 
 def label(level: Level) -> str:
@@ -96,7 +97,8 @@ class Model:
                 evidence += lesson.correction(network, evidence, variables)
             posterior = beliefs(network, evidence)
             result, narrowed = read(posterior, variables), len(loose) < len(base.loose)
-            return result, Effort(posterior.level, posterior.rows, narrowed=narrowed, cramped=network.cramped)
+            effort = Effort(posterior.level, posterior.rows, narrowed=narrowed, cramped=network.cramped)
+            return result, effort._replace(tried=bool(self.leanings.trials))
 
         if self.method.level == "exact":
             with suppress(TooLarge):

@@ -106,6 +106,7 @@ class Leanings(NamedTuple):
     rates: tuple[tuple[Symbol, float], ...] = ()
     forecasts: tuple[Forecast, ...] = ()
     credits: tuple[tuple[Sentence, float], ...] = ()
+    trials: tuple[tuple[Sentence, float], ...] = ()  # a floor if it is above even odds, and otherwise a ceiling
     boosts: tuple[Boost, ...] = ()
 
 
@@ -120,6 +121,7 @@ def log_odds(grounding: Grounding, prior: Prior, leanings: Leanings) -> dict[Sen
         weight = prior.log_weight(shared_size(hypothesis))
         odds[hypothesis] = weight if claim(hypothesis) is hypothesis else -weight
     odds |= {leaf: max(odds[leaf], credit) for leaf, credit in leanings.credits if leaf in odds}
+    odds |= {leaf: (max if tried > 0 else min)(odds.get(leaf, 0), tried) for leaf, tried in leanings.trials}
     rates, forecasts = dict(leanings.rates), {forecast.term: forecast for forecast in leanings.forecasts}
     odds |= {atom: rates[symbol(atom)] for atom in grounding.atoms if atom.op == "atom" and symbol(atom) in rates}
     for term, values in values_by_term(grounding.atoms).items():

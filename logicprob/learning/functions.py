@@ -1,20 +1,20 @@
 """What the learned tables say about one question: forecasts for its terms, and credit for its laws."""
 
 from collections.abc import Iterable
-from math import log
+from itertools import product
+from math import log, pow
 
 from cachetools import LRUCache
 
 from logicprob.beliefs.prior import Forecast
 from logicprob.learning.equations import Fact, Table
-from logicprob.learning.trials import LEAST_SIDE, small_cases
 from logicprob.logic.arithmetic import Computed, equation, replace
-from logicprob.logic.clauses import Rule, Symbol, either, remembered, rules, symbol, terms
+from logicprob.logic.clauses import Rule, Symbol, either, is_witness, remembered, rules, symbol, terms
 from logicprob.logic.rewriting import Rewriter
 from logicprob.syntax.canonical import FALSE, TRUE
 from logicprob.syntax.trees import Node, Sentence, Term, apply, numeral
 
-_POINTS = 100  # cases that a law is tried on, for each theory
+_POINTS, _LEAST_SIDE = 100, 7  # cases that a law is tried on, and values for each variable however many there are
 _DOUBT = 0.02  # that a law which holds on the grid holds everywhere
 _LIKELY = 0.02  # a value this likely is brought into view
 
@@ -64,21 +64,32 @@ def credit(table: Table, hypothesis: Sentence) -> float | None:
     Once recursion explains every sum, commutativity would explain nothing more, and so never rise.
     """
     own = rules(hypothesis, table.computed)
-    if any(small_cases(rule, _POINTS) is None for rule in own):
+    if not all(map(_can_be_tried, own)):
         return None
     weighed = zip(table.shares, table.rewriters(), strict=True)
     mass = sum(share for share, rewriter in weighed if share > 1e-3 and all(_holds(r, rewriter) for r in own))
     return log(mass * (1 - _DOUBT)) - log(1 - mass * (1 - _DOUBT)) if mass else None
 
 
+def _side(rule: Rule) -> int:
+    return max(_LEAST_SIDE, round(pow(_POINTS, 1 / max(len(rule.variables), 1))))
+
+
+def _can_be_tried(rule: Rule) -> bool:
+    """Small cases say little if it promises a witness, or is about larger numerals."""
+    inner = (term for member in rule.clause for term in terms(member))
+    beyond = any(is_witness(term) or (term.op == "numeral" and term.name > _side(rule)) for term in inner)
+    return len(rule.variables) <= 3 and not beyond
+
+
 def _holds(rule: Rule, rewriter: Rewriter) -> bool:
     """It must work out as true on the smallest numerals, and as false on none."""
-    for point in small_cases(rule, _POINTS) or ():
+    for point in product(map(numeral, range(_side(rule))), repeat=len(rule.variables)):
         instance = either(*rule.instance(point, rewriter.computed))
         numeric = [term for term in terms(instance) if term.args and is_numeric(term)]
         values: dict[Node, Node] = {t: numeral(found[0]) for t in numeric if (found := rewriter.evaluate(t))}
         truth = replace(instance, values, rewriter.computed)
-        if truth is FALSE or (truth is not TRUE and all(value.name < LEAST_SIDE for value in point)):
+        if truth is FALSE or (truth is not TRUE and all(value.name < _LEAST_SIDE for value in point)):
             return False
     return True
 

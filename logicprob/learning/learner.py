@@ -1,7 +1,7 @@
 """Discovery, one question at a time: which proposals, rates and forecasts bear on it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from operator import attrgetter
 
@@ -21,7 +21,7 @@ from logicprob.learning.rates import UNKNOWN_EACH, Rates, urn
 from logicprob.learning.records import read_records
 from logicprob.learning.rules import antecedents, simpler_reasons
 from logicprob.learning.tally import Feature, Tally, is_about_someone, places
-from logicprob.learning.trials import after_trials, laws_behind
+from logicprob.learning.trials import Trials, laws_behind
 from logicprob.learning.urns import Urn
 from logicprob.logic.clauses import Symbol, symbol, terms, unsigned
 from logicprob.logic.constraints import clause_leaves
@@ -103,7 +103,8 @@ class Learner:
         settled = set(map(unsigned, facts))
         named = [leaf for leaf in clause_leaves([*asked, *scope.forms("consider")]) if leaf.op == "forall"]
         laws = laws_behind(question, self.computed) if self.computed or self.entries.cells else []
-        laws = [law for law in laws if self.credit(law, conditions) is not None]
+        trials = Trials(scope.parts, self.prior, self.computed)
+        laws = [law for law in laws if (trials.log_odds(law) or 0) > 0 or self.credit(law, conditions) is not None]
         proposals = (*simpler_reasons(named, scope.forms("assume"), tally, self.computed), *laws)
         open_hypotheses = [leaf for leaf in named if leaf not in settled]
         for hypothesis in dict.fromkeys([*proposals, *open_hypotheses]):
@@ -113,9 +114,8 @@ class Learner:
                 del links[predicate][_MAX_LINKS:]
 
         hypotheses = frozenset([*proposals, *(leaf for leaf in clause_leaves(forms) if leaf.op == "forall")])
-        symbols = dict.fromkeys(
-            name for form in forms for name in vocabulary(form).symbols if name[1] and name[0] not in self.computed
-        )
+        used = (name for form in forms for name in vocabulary(form).symbols if name not in trials.defined)
+        symbols = dict.fromkeys(name for name in used if name[1] and name[0] not in self.computed)
         # Stated probabilities hold before the observations, so the coins that they are fitted to must not learn.
         coins = [] if scope.believed() else sorted(symbols, key=str)
         rates = tuple((name, _coin(tally, name, hypotheses)) for name in coins)
@@ -133,7 +133,8 @@ class Learner:
         leanings = Leanings(
             rates,
             tuple(expected[term] for term in sorted(expected, key=_digest)),
-            self.credits(hypotheses, {*open_hypotheses, *laws}, conditions),
+            _where_known([*open_hypotheses, *laws], lambda leaf: self.credit(leaf, conditions)),
+            _where_known(clause_leaves([*forms, *proposals]), trials.log_odds),
             boosts(seen | dict.fromkeys(conditions, 1), scope.sightings, listed, self.prior, "<" in self.computed),
         )
         rivals = rival_values(question, seen, scope.sightings)
@@ -148,21 +149,18 @@ class Learner:
                     expected |= forecasts(table, (term for term in numeric if symbol(term) == function))
         return expected
 
-    def credits(
-        self, hypotheses: frozenset[Sentence], doubtful: set[Sentence], conditions: Sequence[Sentence]
-    ) -> tuple[tuple[Sentence, float], ...]:
-        """The tables vouch only for what is still in doubt, but a trial on numerals is part of the prior."""
-        odds = {leaf: self.credit(leaf, conditions) if leaf in doubtful else self.trial(leaf) for leaf in hypotheses}
-        return tuple((leaf, one) for leaf in sorted(odds, key=_digest) if (one := odds[leaf]) is not None)
-
-    def trial(self, hypothesis: Sentence) -> float | None:
-        return after_trials(hypothesis, self.prior.log_weight(shared_size(hypothesis)), self.computed)
-
     def credit(self, hypothesis: Sentence, conditions: Sequence[Sentence]) -> float | None:
-        """Log odds from working out its instances, by arithmetic or else by what was learned."""
+        """Log odds from working out its instances by what was learned."""
         tables = (self.table(function, conditions) for function in functions_in([hypothesis]))
-        odds = chain([self.trial(hypothesis)], (credit(table, hypothesis) for table in tables if table.facts))
+        odds = (credit(table, hypothesis) for table in tables if table.facts)
         return next((one for one in odds if one is not None), None)
+
+
+def _where_known(
+    leaves: Iterable[Sentence], log_odds: Callable[[Sentence], float | None]
+) -> tuple[tuple[Sentence, float], ...]:
+    found = [(leaf, odds) for leaf in leaves if (odds := log_odds(leaf)) is not None]
+    return tuple(sorted(found, key=lambda pair: pair[0].digest))
 
 
 def is_run(parts: Sequence[Sentence]) -> bool:

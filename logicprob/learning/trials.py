@@ -1,32 +1,63 @@
-"""Claims of pure arithmetic, tried on numerals.
+"""Claims of arithmetic, tried on numerals.
 
 Each instance is proved by working it out, so observing it would be no news. Yet that thousands of them come out
 true is good reason to believe the claim.
 """
 
-from collections.abc import Iterable, Iterator
-from itertools import chain, product
+from collections.abc import Iterable
 from math import log
 
+from logicprob.beliefs.prior import Prior
 from logicprob.learning.rules import anyone, closed
 from logicprob.logic.arithmetic import Computed, normalise, replace
-from logicprob.logic.clauses import Rule, either, is_witness, remembered, rules, terms
-from logicprob.logic.statements import vocabulary
-from logicprob.syntax.canonical import FALSE
-from logicprob.syntax.trees import Sentence, Term, numeral
+from logicprob.logic.clauses import Symbol, remembered, rules, symbol
+from logicprob.logic.definitions import meaning
+from logicprob.logic.evaluation import Meanings, apparent_truth
+from logicprob.logic.statements import Part, vocabulary
+from logicprob.syntax.complexity import shared_size
+from logicprob.syntax.trees import Sentence
 
-_POINTS, _VARIABLES = 2500, 4
-LEAST_SIDE, _MOST_SIDE = 7, 200  # values for each variable
-_FAR = (2, 1009, 10**9 + 7)
 # An identity that holds so far is all but sure. An inequality, or a claim of no solution, may fail further out.
-_IDENTITY, _OTHER = log(100), log(10)
-_BREVITY = 0.1  # the share of its prior log odds that a claim keeps
+_SURE, _LIKELY = log(100), log(10)
+_BREVITY = 0.03  # so that of two that pass, the simpler gets more
 
 
-def after_trials(hypothesis: Sentence, log_prior: float, computed: Computed) -> float | None:
-    """Its log odds, if it can be tried and passes."""
-    gain = _gain(hypothesis, computed) if computed else None
-    return None if gain is None else gain + _BREVITY * log_prior
+class Trials:
+    def __init__(self, parts: Iterable[Part], prior: Prior, computed: Computed) -> None:
+        """Predicates that these parts define by arithmetic can be worked out too."""
+        self.prior, self.computed = prior, computed
+        assumed = dict.fromkeys(part.statement.sentence for part in parts if computed and part.role == "assume")
+        definitions = (found for sentence in assumed if (found := meaning(sentence, computed)))
+        self.meanings = _arithmetical(tuple(sorted(definitions, key=lambda pair: pair[1].digest)), computed)
+        self.defined = {predicate for predicate, _ in self.meanings}
+
+    def log_odds(self, leaf: Sentence) -> float | None:
+        """For a universal or a defined atom, if it can be tried."""
+        worth_trying = self.computed and (leaf.op == "forall" or symbol(leaf) in self.defined)
+        if not worth_trying or not _is_arithmetic(leaf, self.defined, self.computed):
+            return None
+        if (truth := apparent_truth(leaf, self.meanings, self.computed)) is None:
+            return None
+        if not truth or leaf.op != "forall":
+            return _SURE if truth else -_SURE
+        identity = all([member.op for member in rule.clause] == ["equals"] for rule in rules(leaf, self.computed))
+        return (_SURE if identity else _LIKELY) / (1 - _BREVITY * self.prior.log_weight(shared_size(leaf)))
+
+
+@remembered
+def _arithmetical(definitions: Meanings, computed: Computed) -> Meanings:
+    """Those that rest on arithmetic alone, perhaps through one another."""
+    found: dict[Symbol, Sentence] = {}
+    while more := {
+        name: form for name, form in definitions if name not in found and _is_arithmetic(form, found, computed)
+    }:
+        found |= more
+    return tuple(found.items())
+
+
+def _is_arithmetic(form: Sentence, defined: Iterable[Symbol], computed: Computed) -> bool:
+    words = vocabulary(form)
+    return not words.constants and {*defined, ("S", 1), *((name, 2) for name in computed)}.issuperset(words.symbols)
 
 
 def laws_behind(leaves: Iterable[Sentence], computed: Computed) -> list[Sentence]:
@@ -38,31 +69,3 @@ def laws_behind(leaves: Iterable[Sentence], computed: Computed) -> list[Sentence
             body = replace(leaf, dict(zip(constants, anyone(len(constants)), strict=True)), computed)
             laws += [normalise(closed(side), computed) for side in (body, ~body)]
     return [law for law in laws if law.op == "forall"]
-
-
-@remembered
-def _gain(hypothesis: Sentence, computed: Computed) -> float | None:
-    words = vocabulary(hypothesis)
-    if words.constants or any(name not in computed or arity != 2 for name, arity in set(words.symbols) - {("S", 1)}):
-        return None
-    own = rules(hypothesis, computed)
-    if not all(_passes(rule, computed) for rule in own):
-        return None
-    return _IDENTITY if all([member.op for member in rule.clause] == ["equals"] for rule in own) else _OTHER
-
-
-def _passes(rule: Rule, computed: Computed) -> bool:
-    if (small := small_cases(rule, _POINTS)) is None:
-        return False
-    points = chain(product(map(numeral, _FAR), repeat=len(rule.variables)), small)
-    return not any(either(*rule.instance(point, computed)) is FALSE for point in points)
-
-
-def small_cases(rule: Rule, count: int) -> Iterator[tuple[Term, ...]] | None:
-    """About so many, or None if they would say little: the rule promises a witness, or is about larger numerals."""
-    width = len(rule.variables)
-    side = max(LEAST_SIDE, min(_MOST_SIDE, round(count ** (1 / max(width, 1)))))
-    inner = [term for member in rule.clause for term in terms(member)]
-    if width > _VARIABLES or any(is_witness(term) or (term.op == "numeral" and term.name > side) for term in inner):
-        return None
-    return product(map(numeral, range(side)), repeat=width)

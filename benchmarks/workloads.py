@@ -26,6 +26,14 @@ def many_groups(size):
     yield from ["prob P1(d)", "prob P0(c0)"]
 
 
+@workload(10_000)
+def groups_with_rules(size):
+    for n in range(size // 5):
+        yield f"assume forall x. P{n}(x) -> Q{n}(x)"
+        yield from (f"observe P{n}({name})" for name in "abcd")
+    yield "prob Q1(e)"
+
+
 @workload(300)
 def many_constants(size):
     yield from ["assume forall x. Raven(x) -> Bird(x)", "consider forall x. Raven(x) -> Black(x)"]
@@ -88,6 +96,30 @@ def equality(size):
 def attributes(size):
     yield from (f"observe colour(c{n}) = {['black', 'black', 'white'][n % 3]}" for n in range(size))
     yield "predict colour(new)"
+
+
+@workload(100)
+def ages(size):
+    yield from (f"observe age(p{n}) = {n * n % 80} & Tall(p{n})" for n in range(size))
+    yield "predict age(new)"
+
+
+@workload(3)
+def suspects(size):
+    names = [f"p{n}" for n in range(size)]
+    yield f"assume distinct({', '.join(names)})"
+    yield "assume forall x. Killer(x) -> " + " | ".join(f"x = {name}" for name in names)
+    yield from ["assume exists x. Killer(x)", "assume forall x, y. Killer(x) & Killer(y) -> x = y"]
+    yield from ["observe ~Killer(p0)", "prob Killer(p1)"]
+
+
+@workload(100)
+def conjectures(size):
+    yield from [
+        "set theory arithmetic",
+        "assume forall x. Prime(x) <-> 1 < x & forall y, z. y * z = x -> y = 1 | z = 1",
+    ]
+    yield from [f"prob Prime({size + 9})", f"prob forall x. exists p. x + {size} < p & Prime(p)"]
 
 
 @workload(300)

@@ -234,7 +234,7 @@ def test_defined_predicates_are_worked_out():
     prime = "forall x. Prime(x) <-> 1 < x & forall y, z. y * z = x -> y = 1 | z = 1"
     reasoner = knowing(prime, "forall y, x. Divides(x, y) <-> exists z. x * z = y", theory="arithmetic")
     for n in (0, 1, 2, 49, 91, 97, 221, 1009):
-        assert reasoner.prob(f"Prime({n})") == approx(sympy.isprime(n), abs=0.011)
+        assert reasoner.prob(f"Prime({n})") == approx(int(sympy.isprime(n)), abs=0.011)
     assert reasoner.prob("Divides(7, 91)") > 0.98 and reasoner.prob("Divides(91, 7)") < 0.02
     assert 0.9 < reasoner.prob("forall x. exists p. x < p & Prime(p) & Prime(p + 2)") < 1
     assert reasoner.prob("forall x. exists p. x < p & Prime(p) & Prime(p + 1)") < 0.02

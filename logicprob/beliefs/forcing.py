@@ -1,8 +1,8 @@
 """The evidence that a hypothesis earns from instances too tangled to count, as those of transitivity soon are.
 
 Let the observations come in a random order. One that an instance forces, given those before it, was certain under the
-hypothesis, where otherwise it took the luck of its coin. The mean of that gain over all orders has a closed form
-(Paturi, Pudlák and Zane 1997), and does not depend on the order that they did come in.
+hypothesis, where otherwise it took the luck of its coin. The mean of that gain over all orders is a simple integral,
+and does not depend on the order that they did come in.
 """
 
 from collections import defaultdict

@@ -1,7 +1,7 @@
 """Statements sorted into independent groups, and the part of them that one question needs."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
@@ -50,6 +50,7 @@ class _Group:
     believes: bool = False  # some part is a stated probability
     counts_heads: bool = False  # some part may turn on how many individuals there are
     foldable: bool = True
+    affirmative: bool = True  # its facts hold if every predicate is true of everyone
 
 
 class Groups:
@@ -92,6 +93,7 @@ class Groups:
             for name in words.constants if words.symbols else ():
                 self.by_constant[name][words.symbols[0]] = None
             if part.is_fact:
+                group.affirmative = group.affirmative and _is_affirmative(form)
                 self.signs.update(_signs(form))
 
     def keys(self, form: Sentence) -> list[Hashable]:
@@ -115,6 +117,7 @@ class Groups:
                 group.believes |= other.believes
                 group.counts_heads |= other.counts_heads
                 group.foldable &= other.foldable
+                group.affirmative &= other.affirmative
                 keys = keys + other.keys
         for key in keys:
             if self.groups.get(key) is not group:
@@ -184,25 +187,40 @@ class Groups:
         return not any(group.reaches for group in self.around([form]))
 
     def is_harmless(self, form: Sentence) -> bool:
-        """Whether the form is true once predicates that nothing denies are true, and the like for false.
+        """Whether it plainly cannot contradict what is known, so that adding it needs no proof search.
 
-        Such a form cannot contradict what is known, so adding it needs no proof search.
+        It cannot if it and its groups all hold when every predicate is true of everyone. Nor if it holds once
+        predicates that nothing denies are true, and the like for false.
         """
         if self.bounding:
             return False  # even naming a numeral can be one individual too many
+        if _is_affirmative(form) and all(group.affirmative for group in self.around([form])):
+            return True
         own = set(_signs(form))
-        truth: dict[Sentence, bool | None] = {}
-        for node in walk([form], lambda node: node.op not in ("atom", "equals")):
-            if node.op == "atom" and node.name != "<":
-                signs = [s for s in (True, False) if (key := (symbol(node), s)) in own or key in self.signs]
-                truth[node] = signs[0] if len(signs) == 1 else None
-            elif node.op in ("atom", "equals"):
-                truth[node] = None
-            else:
-                values = [truth[arg] for arg in node.args]
-                value = False if False in values else None if None in values else True
-                truth[node] = not value if node.op == "not" and value is not None else value
-        return truth[form] is True
+
+        def undisputed(predicate: Symbol) -> bool | None:
+            signs = [sign for sign in (True, False) if (predicate, sign) in own or (predicate, sign) in self.signs]
+            return signs[0] if len(signs) == 1 else None
+
+        return _holds_if_uniform(form, undisputed)
+
+
+@remembered
+def _is_affirmative(form: Sentence) -> bool:
+    return (form.op == "atom" and form.name != "<") or _holds_if_uniform(form, lambda _: True)
+
+
+def _holds_if_uniform(form: Sentence, setting: Callable[[Symbol], bool | None]) -> bool:
+    """Whether it is true if each predicate is true, or false, of everyone. None leaves a predicate unknown."""
+    truth: dict[Sentence, bool | None] = {}
+    for node in walk([form], lambda node: node.op not in ("atom", "equals")):
+        if node.op in ("atom", "equals"):
+            truth[node] = setting(symbol(node)) if node.op == "atom" and node.name != "<" else None
+        else:
+            values = [truth[arg] for arg in node.args]
+            value = False if False in values else None if None in values else True
+            truth[node] = not value if node.op == "not" and value is not None else value
+    return truth[form] is True
 
 
 def _counts_heads(form: Sentence) -> bool:

@@ -222,3 +222,10 @@ def test_a_rule_with_a_needless_condition_is_not_listed():
         "forall x. Black(x) -> Raven(x)",
         "forall x. Raven(x) -> Black(x)",
     ]
+
+
+def test_no_proposal_makes_everyone_the_same_individual():
+    reasoner = lp.Reasoner()
+    reasoner.consider("forall x. Q(x) -> P(x)", "u != v", "L(c, a)")
+    reasoner.observe("P(f(b))", "forall x, y. P(x) & P(y) -> x = y", "P(f(a))")
+    assert reasoner.prob("u != v & L(c, a)") == pytest.approx(reasoner.prob("u != v") / 2, abs=0.02)

@@ -19,7 +19,7 @@ from logicprob.learning.functions import Tables, credit, forecasts, functions_in
 from logicprob.learning.links import Link, best_links, own_links
 from logicprob.learning.rates import UNKNOWN_EACH, Rates, urn
 from logicprob.learning.records import read_records
-from logicprob.learning.rules import antecedents, simpler_reasons
+from logicprob.learning.rules import antecedents, crowding, simpler_reasons
 from logicprob.learning.tally import Feature, Tally, is_about_someone, places
 from logicprob.learning.trials import Trials, laws_behind
 from logicprob.learning.urns import Urn
@@ -105,7 +105,9 @@ class Learner:
         laws = laws_behind(question, self.computed) if self.computed or self.entries.cells else []
         trials = Trials(scope.parts, self.prior, self.computed)
         laws = [law for law in laws if (trials.log_odds(law) or 0) > 0 or self.credit(law, conditions) is not None]
-        proposals = (*simpler_reasons(named, scope.forms("assume"), tally, self.computed), *laws)
+        reasons = simpler_reasons(named, scope.forms("assume"), tally, self.computed)
+        unwelcome = crowding(forms, self.computed) if reasons else ()
+        proposals = (*(reason for reason in reasons if reason not in unwelcome), *laws)
         open_hypotheses = [leaf for leaf in named if leaf not in settled]
         for hypothesis in dict.fromkeys([*proposals, *open_hypotheses]):
             for predicate, context in antecedents(hypothesis, self.computed):

@@ -9,6 +9,7 @@ from logicprob.logic.arithmetic import Computed, normalise
 from logicprob.logic.clauses import Rule, Symbol, is_witness, remembered, rules, symbol, terms, unsigned, variables
 from logicprob.logic.constraints import late_patterns
 from logicprob.logic.lemmas import claim
+from logicprob.logic.statements import may_bound_domain
 from logicprob.syntax.names import fresh_names
 from logicprob.syntax.trees import Sentence, Term, all_of, variable, walk
 
@@ -67,6 +68,18 @@ def simpler_reasons(
             break
     options = (dict.fromkeys(option) for option in ([*causes, *shorter], [*found, *shorter], found))
     return next((tuple(option) for option in options if len({*option, *hypotheses}) <= _MAX_HYPOTHESES), ())
+
+
+def crowding(forms: Iterable[Sentence], computed: Computed) -> set[Sentence]:
+    """Universals that would leave room for few individuals: if only one is king, that everyone is.
+
+    Proposing one would bear on every equation between names, however unrelated.
+    """
+    limiting = (
+        rule for form in forms if form.op == "forall" and may_bound_domain(form) for rule in rules(form, computed)
+    )
+    members = (member for rule in limiting for member in rule.clause if is_about_someone(unsigned(member)))
+    return {generalisation_form(_denial(member), ()) for member in members}
 
 
 def _plain_rules(universal: Sentence, computed: Computed) -> Iterator[Rule]:

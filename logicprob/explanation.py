@@ -84,10 +84,10 @@ class Explanation:
         if self.status != "open":
             verb = "It follows from" if self.status == "proved" else "It is ruled out by"
             return [Table(f"{verb}:" if said else f"{verb} logic alone.", [], said)]
-        effort = self.answer.effort
+        tried = self.answer.effort.tried
         more = [[f"… and {len(said) - _LISTED:,} more"]] * (len(said) > _LISTED)
-        tables = [Table("The search for a proof either way ran out of budget.", [], [])] * effort.cut_short
-        tables += [Table("The prior counts how the arithmetic works out on small numbers.", [], [])] * effort.tried
+        tables = [Table("The search for a proof either way ran out of budget.", [], [])] * self.cut_short
+        tables += [Table("The prior counts how the arithmetic works out on small numbers.", [], [])] * tried
         tables += [Table("What was stated that bears on it:", [], said[:_LISTED] + more)] * bool(said)
         if self.steps:
             rows = [[_observed(s.observations), f"{s.bits:+.2f}", number(s.probability)] for s in self.steps]

@@ -7,8 +7,7 @@ and does not depend on the order that they did come in.
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
-from math import prod
-from statistics import fmean
+from math import fsum, prod
 
 from logicprob.beliefs.diagrams import ONE, Coin, Decision, Diagram
 
@@ -27,7 +26,7 @@ def gains(
             premises[unseen[0], clause[unseen[0]], saving[0]].append(len(clause) - 2)
     found: defaultdict[int, float] = defaultdict(float)
     for (hypothesis, truth, atom), counts in premises.items():
-        forced = 1 - fmean(prod(1 - time**count for count in counts) for time in _TIMES)
+        forced = 1 - fsum(prod(1 - time**count for count in counts) for time in _TIMES) / len(_TIMES)
         found[hypothesis] += (-1 if truth else 1) * forced * coins[atom][observed[atom]]
     return found
 

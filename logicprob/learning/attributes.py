@@ -57,8 +57,10 @@ def rival_values(asked: Iterable[Sentence], observed: Mapping[Sentence, int], ea
     """For each attribute asked about, its function's commonest values. Out of view, they would not get their share."""
     inner = (term for leaf in asked if leaf.op != "forall" for term in terms(leaf))
     open_terms = dict.fromkeys(term for term in inner if term.depth == 1 and as_numerals(term) is None)
+    if not open_terms:
+        return []
     seen = _copied(earlier)
-    for term, value, times in _attributes(observed) if open_terms else ():
+    for term, value, times in _attributes(observed):
         seen[symbol(term)][value] += times
     rivals = []
     for term in open_terms:

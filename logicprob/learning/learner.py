@@ -102,13 +102,14 @@ class Learner:
         facts = [*scope.forms("assume", "observe"), *conditions]
         settled = set(map(unsigned, facts))
         named = [leaf for leaf in clause_leaves([*asked, *scope.forms("consider")]) if leaf.op == "forall"]
+        open_hypotheses = [leaf for leaf in named if leaf not in settled]
         laws = laws_behind(question, self.computed) if self.computed or self.entries.cells else []
+        credits = _where_known([*open_hypotheses, *laws], lambda leaf: self.credit(leaf, conditions))
         trials = Trials(scope.parts, self.prior, self.computed)
-        laws = [law for law in laws if (trials.log_odds(law) or 0) > 0 or self.credit(law, conditions) is not None]
+        laws = [law for law in laws if (trials.log_odds(law) or 0) > 0 or law in dict(credits)]
         reasons = simpler_reasons(named, scope.forms("assume"), tally, self.computed)
         unwelcome = crowding(forms, self.computed) if reasons else ()
         proposals = (*(reason for reason in reasons if reason not in unwelcome), *laws)
-        open_hypotheses = [leaf for leaf in named if leaf not in settled]
         for hypothesis in dict.fromkeys([*proposals, *open_hypotheses]):
             for predicate, context in antecedents(hypothesis, self.computed):
                 rival = Link(context, self.prior.log_weight(shared_size(hypothesis)))
@@ -135,7 +136,7 @@ class Learner:
         leanings = Leanings(
             rates,
             tuple(expected[term] for term in sorted(expected, key=_digest)),
-            _where_known([*open_hypotheses, *laws], lambda leaf: self.credit(leaf, conditions)),
+            credits,
             _where_known(clause_leaves([*forms, *proposals]), trials.log_odds),
             boosts(seen | dict.fromkeys(conditions, 1), scope.sightings, listed, self.prior, "<" in self.computed),
         )

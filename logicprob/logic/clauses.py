@@ -41,6 +41,11 @@ def unsigned(form: Sentence) -> Sentence:
     return negate(form) if form.op == "not" else form
 
 
+def is_named(term: Term) -> bool:
+    """Whether it is a constant that someone could type, and so no witness or stand-in."""
+    return term.op == "apply" and not term.args and isinstance(term.name, str)
+
+
 def is_witness(term: Term) -> bool:
     """Whether this stands for something that an existential promises. No typed name can be a tuple."""
     return isinstance(term.name, tuple)

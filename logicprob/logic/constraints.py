@@ -31,7 +31,7 @@ def is_identity(leaf: Sentence) -> bool:
 
 def lists_everyone(rule: Rule) -> bool:
     """As `x = a | x = b` does. It bears on every individual, though it shares no atom with any."""
-    return len(rule.variables) == 1 and all(member.op == "equals" and is_identity(member) for member in rule.clause)
+    return len(rule.variables) == 1 and all(map(is_identity, rule.clause))
 
 
 def _consequents(clause: Clause, among: Iterable[Sentence]) -> tuple[Sentence, ...]:

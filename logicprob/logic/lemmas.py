@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations, pairwise
 
 from logicprob.logic.arithmetic import Computed, equation
-from logicprob.logic.clauses import remembered, signed_leaves, unsigned
+from logicprob.logic.clauses import is_named, remembered, signed_leaves, unsigned
 from logicprob.logic.constraints import Constraint
 from logicprob.logic.identity import as_attribute, is_value
 from logicprob.logic.prover import Prover
@@ -92,7 +92,7 @@ def find_coincidences(
         return []
     prover, found = Prover(assumed, [*claims, *observed], computed), []
     prover.refute(observed)
-    anyway = {name: prover.closure.leader(name) for name in prover.closure.leaders}
+    anyway = prover.closure.leaders
     for claimed in claims:
         rest = list(observed)
         for _ in range(_COINCIDENCES):
@@ -109,17 +109,13 @@ def _with_names_apart(prover: Prover, literals: list[Sentence], anyway: Mapping[
     for _ in range(_COINCIDENCES * 2):
         if (core := prover.refute(literals)) is not None:
             return tuple(prover.shrink(core))
-        classes = ({anyway.get(t, t): t for t in same if _is_name(t)} for same in prover.closure.members.values())
+        classes = ({anyway.get(t, t): t for t in same if is_named(t)} for same in prover.closure.members.values())
         ordered = (sorted(names.values(), key=lambda name: name.digest) for names in classes)
         apart = [~equation(*pair) for names in ordered for pair in pairwise(names)]
         if not apart:
             break
         literals = literals + apart
     return ()
-
-
-def _is_name(term: Term) -> bool:
-    return not term.args and isinstance(term.name, str)
 
 
 class _Probe:

@@ -5,7 +5,7 @@ from itertools import product
 
 from logicprob.errors import LimitExceeded
 from logicprob.logic.arithmetic import calculate, equation, rewrite
-from logicprob.logic.clauses import symbol, variables
+from logicprob.logic.clauses import is_named, symbol, variables
 from logicprob.logic.constraints import clause_leaves
 from logicprob.logic.knowledge import Knowledge
 from logicprob.logic.prover import Prover
@@ -73,4 +73,4 @@ def simplest(knowledge: Knowledge, term: Term) -> Term:
 
 
 def _is_name(term: Term) -> bool:
-    return term.op == "numeral" or (term.op == "apply" and not term.args and isinstance(term.name, str))
+    return term.op == "numeral" or is_named(term)

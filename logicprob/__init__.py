@@ -1,6 +1,6 @@
 """Probabilities for first-order sentences: 1 for what is proved, learned beliefs for the rest."""
 
-from logicprob.errors import Contradiction, LimitExceeded, LogicprobError, ParseError, SolverError
+from logicprob.errors import ArgumentError, Contradiction, LimitExceeded, LogicprobError, ParseError, SolverError
 from logicprob.reasoner import Reasoner
 from logicprob.shell.plots import plot_beliefs, plot_moments
 from logicprob.syntax.parser import parse
@@ -8,6 +8,7 @@ from logicprob.syntax.sentences import canonical, complexity, equivalent, substi
 from logicprob.syntax.trees import Sentence, Term, atom
 
 __all__ = [
+    "ArgumentError",
     "Contradiction",
     "LimitExceeded",
     "LogicprobError",

@@ -1,5 +1,6 @@
 """Everything that logicprob raises on purpose."""
 
+import reprlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -44,6 +45,21 @@ class ParseError(LogicprobError):
 
     def __str__(self) -> str:
         return f"{self.place or f'line {self.line}, column {self.column}'}: {self.brief()}"
+
+
+class ArgumentError(LogicprobError, TypeError):
+    """A Python argument of the wrong kind."""
+
+    @classmethod
+    def of(cls, argument: str, wanted: str, value: object, advice: str = "") -> "ArgumentError":
+        return cls(f"{argument} must be {wanted}, not {brief_repr(value)}" + f"; {advice}" * bool(advice))
+
+
+def brief_repr(value: object) -> str:
+    try:
+        return reprlib.repr(value)
+    except ValueError:  # Python will not print an int of over 4,300 digits
+        return "something with thousands of digits"
 
 
 class Contradiction(LogicprobError):

@@ -21,13 +21,21 @@ from logicprob.logic.knowledge import MAX_DEPTH
 from logicprob.logic.statements import Statement
 from logicprob.logic.values import possible_values, simplest
 from logicprob.settings import PriorLike, Settings, TheoryLike
-from logicprob.syntax.arguments import Names, read_belief, read_interval, read_names, read_sentence
+from logicprob.syntax.arguments import (
+    Names,
+    read_belief,
+    read_interval,
+    read_names,
+    read_said,
+    read_sentence,
+    read_sentences,
+    read_term,
+)
 from logicprob.syntax.canonical import TRUE, from_form
 from logicprob.syntax.facts import read_facts
-from logicprob.syntax.files import read_text, write_text
-from logicprob.syntax.parser import parse_term
+from logicprob.syntax.files import as_path, write_text
 from logicprob.syntax.printer import shorten
-from logicprob.syntax.script import QUESTIONS, STATEMENTS, located, read_lines
+from logicprob.syntax.script import QUESTIONS, STATEMENTS, located
 from logicprob.syntax.sentences import SentenceLike, as_sentence
 from logicprob.syntax.statements import Interval, Kind, Said, free_variables
 from logicprob.syntax.tables import Ranking
@@ -131,12 +139,13 @@ class Reasoner:
     @_guarded
     def add_lemma(self, sentence: SentenceLike, premises: Iterable[SentenceLike]) -> None:
         """Record that the sentence follows from these standing statements. It is withdrawn with any of them."""
-        listed = list(map(as_sentence, premises))
+        listed = read_sentences(premises, "premises")
         self.tell(Said("lemma", as_sentence(sentence), all_of(listed) if listed else None))
 
     @_guarded
     def tell(self, said: Said) -> None:
         """Add a statement of any kind, such as `said` lists."""
+        said = read_said(said)
         if unused := set(said.each).difference(each := free_variables(said.sentence, said.given, said.each)):
             raise LogicprobError(f"this is said for each {min(unused)}, but {min(unused)} is not in it")
         engine = self._engine
@@ -193,13 +202,13 @@ class Reasoner:
     @_guarded
     def moments(self, sentences: Iterable[SentenceLike]) -> "Array":
         """The matrix of P(φ ∧ ψ) over `true` and these sentences."""
-        statements = self._read("consider", [sentences] if isinstance(sentences, str) else sentences)
+        statements = self._read("consider", read_sentences(sentences, "sentences"))
         return self._engine.answerer.moments([TRUE, *(statement.form for statement in statements)])
 
     @_guarded
     def predict(self, term: str | int | Term) -> dict[int | str, float]:
         """The likely values of a term, likeliest first: an int for a numeral, and the name for a constant."""
-        subject, learner = term if isinstance(term, Term) else parse_term(str(term)), self._engine.learner
+        subject, learner = read_term(term), self._engine.learner
         subject = simplest(self._engine.knowledge, subject)
         values = possible_values(self._engine.knowledge, subject, [] if learner is None else learner.likely(subject))
         equations = {value.name: Sentence("equals", None, (subject, value)) for value in values}
@@ -245,7 +254,7 @@ class Reasoner:
     @_guarded
     def has_said(self, said: Said) -> bool:
         """Whether this statement stands already, or one that it would repeat."""
-        return self._engine.knowledge.standing(said) is not None
+        return self._engine.knowledge.standing(read_said(said)) is not None
 
     def symbols(self) -> KeysView[tuple[Symbol, bool]]:
         """Each name in the statements with its arity, and whether it is a predicate."""
@@ -287,24 +296,24 @@ class Reasoner:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the settings and statements as a script. The file is replaced whole or not at all."""
-        write_text(Path(path), saving.script(self.settings(), self.said()))
+        write_text(as_path(path), saving.script(self.settings(), self.said()))
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Reasoner":
         """The reasoner that a saved file, or any script of statements, describes. Its questions are skipped."""
         reasoner = cls()
-        for line in read_lines(read_text(Path(path))):
+        for line in saving.read_script(path):
             with located(str(path), line):
                 if line.command == "format":
-                    saving.check_format(line)
+                    reasoner = cls()
                 elif line.command == "set":
                     reasoner = reasoner.copy(**dict([line.setting(Path(path).parent)]))
                 elif line.command == "retract":
                     reasoner.retract(*line.withdrawn())
                 elif line.command in STATEMENTS:
                     reasoner.tell(line.said())
-                elif line.command not in QUESTIONS:
-                    raise line.whole().error("expected a setting, a statement or a question")
+                elif line.command not in (*QUESTIONS, "end"):
+                    raise line.whole().expected("a setting, a statement or a question")
         return reasoner
 
     def _read(self, kind: Kind, sentences: Iterable[SentenceLike]) -> list[Statement]:

@@ -53,7 +53,7 @@ def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
 
 
 def test_a_later_format_is_refused(tmp_path):
-    (path := tmp_path / "saved.logic").write_text("format 2\n")
+    (path := tmp_path / "saved.logic").write_text("format 3\n")
     with pytest.raises(lp.ParseError, match=r"saved\.logic:1:8: .* upgrade"):
         lp.Reasoner.load(path)
 

@@ -11,8 +11,9 @@ from typing import BinaryIO
 import click
 
 from logicprob.errors import LogicprobError
+from logicprob.saving import only_whole
 from logicprob.shell.display import as_json, echo, show
-from logicprob.shell.hints import ASKING, hints
+from logicprob.shell.hints import ASKING, counting_hints, hints
 from logicprob.shell.progress import with_progress
 from logicprob.shell.repl import repl
 from logicprob.shell.session import Session
@@ -39,6 +40,9 @@ class _Program(click.Group):
         except LogicprobError as error:
             echo(str(error), "red", err=True)
             sys.exit(2)
+        except KeyboardInterrupt:
+            echo("interrupted", "yellow", err=True)
+            sys.exit(130)  # click would give 1, which says that an `expect` failed
 
 
 @click.group(cls=_Program, invoke_without_command=True)
@@ -64,11 +68,11 @@ def run(script: BinaryIO, in_json: bool) -> None:
     session, failed = Session(), False
     name = getattr(script, "name", "<stdin>")
     session.files += [Path(name)] * (name != "<stdin>")
-    for line in read_lines(decode(script.read(), name)):
+    for line in only_whole(read_lines(decode(script.read(), name)), name):
         if line.command in ("quit", "exit"):
             break
         with located(name, line):
-            for hint in hints(session.reasoner, line) if line.command in ASKING else ():
+            for hint in hints(session.reasoner, line) if line.command in ASKING else counting_hints(line):
                 echo(f"{name}:{line.number}: hint: {hint}", "yellow", err=True)
             for reply in with_progress(session.run(line), f"line {line.number}"):
                 failed |= bool(reply.failed)

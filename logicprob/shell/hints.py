@@ -17,6 +17,7 @@ Symbol = tuple[tuple[object, int], bool]  # a name and an arity, and whether it 
 ASKING = ("prob", "bounds", "explain", "expect", "watch")
 _TELLING = ("assume", "observe", "consider", "believe")
 _MOST_SYMBOLS = 1000  # to look through for a near miss
+_COUNTING = re.compile(r"\b(exactly|at_?least|at_?most)\( *[0-9]+ *,", re.IGNORECASE)
 
 
 def hints(reasoner: Reasoner, line: Line) -> list[str]:
@@ -28,7 +29,7 @@ def hints(reasoner: Reasoner, line: Line) -> list[str]:
     except LogicprobError:
         return []  # running it will say so
     nodes, known = list(walk([sentence] if given is None else [sentence, given])), reasoner.symbols()
-    found = list(_near_misses(nodes, known))
+    found = [*_near_misses(nodes, known), *counting_hints(line)]
     if line.command in ASKING and any(
         _is_sum(n) and not {((n.name, 2), True), ((n.name, 2), False)} & known for n in nodes
     ):
@@ -39,6 +40,13 @@ def hints(reasoner: Reasoner, line: Line) -> list[str]:
         again = f"; to count another occasion, name it: observe {sentence}(second)" * (not sentence.args)
         found.append(f"this was observed already, so it adds nothing{again}")
     return found
+
+
+def counting_hints(line: Line) -> list[str]:
+    """Other tools count with `exactly(2, A, B, C)` and the like. This looks only at the text, and so is quick."""
+    found = _COUNTING.search(line.plain()) if line.command in ASKING + _TELLING else None
+    ours = "for exactly one, write one_of(A, B, C), and for two, one_of(A & B, A & C, B & C)"
+    return [f"{found[1]} is an ordinary predicate here, and counts nothing; {ours}"] if found else []
 
 
 def _is_sum(node: Node) -> bool:

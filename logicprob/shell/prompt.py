@@ -119,13 +119,12 @@ def prompts(session: Session) -> Iterator[str]:
         warming = threading.Thread(target=_warm_up, args=[typed], daemon=True)
         warming.start()
         try:
-            text = prompt.prompt()
+            text = prompt.prompt(handle_sigint=False)  # here Ctrl-C is only a key
         except KeyboardInterrupt:
             continue
         except EOFError:
             return
         finally:
             typed.set()
-            with suppress(KeyboardInterrupt):
-                warming.join()  # two threads must not import the same package at once
+            warming.join()  # two threads must not import the same package at once
         yield text

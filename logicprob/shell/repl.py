@@ -1,15 +1,15 @@
 """The interactive loop."""
 
-import _thread
 import sys
-import threading
 from collections.abc import Iterator
-from typing import Any
+from contextlib import nullcontext
 
 from logicprob.errors import LogicprobError
+from logicprob.saving import only_whole
 from logicprob.shell.conversation import Conversation
 from logicprob.shell.display import echo, show
 from logicprob.shell.hints import hints
+from logicprob.shell.interrupts import ignore_interrupts, interruptible
 from logicprob.shell.progress import with_progress
 from logicprob.syntax.files import decode
 from logicprob.syntax.script import Line, join_lines, read_lines
@@ -21,11 +21,12 @@ def repl() -> int:
     """Carries on after an error. Returns the exit status, which only piped input can make other than 0."""
     session, status = Conversation(), 0
     typed = sys.stdin.isatty()
-    for line in _typed(session) if typed else join_lines(decode(data, "the input") for data in sys.stdin.buffer):
+    for line in _typed(session) if typed else _piped():
         if line.command in ("quit", "exit"):
             break
         try:
-            status = max(status, _respond(session, line))
+            with interruptible() if typed else nullcontext():
+                status = max(status, _respond(session, line))
         except LogicprobError as error:
             echo(f"error: {error.brief() if typed and not error.place else error}", "red", err=True)
             status = 2
@@ -51,14 +52,10 @@ def _typed(session: Conversation) -> Iterator[Line]:
     echo(_GREETING)
     from logicprob.shell.prompt import prompts  # slow to import, and scripts never need it
 
-    sys.unraisablehook = _interrupt_again
+    ignore_interrupts()
     for text in prompts(session):
         yield from read_lines(text)
 
 
-def _interrupt_again(unraisable: Any) -> None:
-    """A Ctrl-C that lands while a tree is being freed cannot be raised there."""
-    if unraisable.exc_type is KeyboardInterrupt:
-        threading.Timer(0.01, _thread.interrupt_main).start()
-    else:
-        sys.__unraisablehook__(unraisable)
+def _piped() -> Iterator[Line]:
+    return only_whole(join_lines(decode(data, "the input") for data in sys.stdin.buffer), "<stdin>")

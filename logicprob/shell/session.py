@@ -10,8 +10,7 @@ from logicprob import saving
 from logicprob.errors import Contradiction, LimitExceeded, LogicprobError
 from logicprob.reasoner import Reasoner
 from logicprob.shell.help import help_text
-from logicprob.syntax.files import read_text
-from logicprob.syntax.script import COMMANDS, STATEMENTS, Line, located, read_lines
+from logicprob.syntax.script import COMMANDS, STATEMENTS, Line, located
 from logicprob.syntax.sentences import substitute
 from logicprob.syntax.statements import subject
 from logicprob.syntax.trees import Sentence, apply
@@ -98,6 +97,9 @@ class Session:
             yield remark(line, f"a saved file starts afresh; undo brings back the {count:,} earlier statements")
         self.reasoner = Reasoner()
 
+    def do_end(self, line: Line) -> None:
+        line.finish()  # it only shows that a saved file is whole
+
     def do_undo(self, line: Line) -> Iterator[Reply]:
         line.finish()
         if not self.past:
@@ -126,7 +128,7 @@ class Session:
         elif any(path.resolve() == file.resolve() for file in self.files):
             raise LogicprobError(f"{path} loads itself")
         else:
-            lines = read_lines(read_text(path))
+            lines = saving.read_script(path)
             self.files.append(path)
             try:
                 for inner in lines:

@@ -1,6 +1,5 @@
 """`logicprob train`."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +11,7 @@ from logicprob.errors import LogicprobError
 from logicprob.proving import read_problem
 from logicprob.proving.training import training
 from logicprob.proving.watchlists import CHOICES
+from logicprob.syntax.files import check_writable
 
 _POSITIVE = click.FloatRange(min=0, min_open=True)
 
@@ -54,8 +54,7 @@ def train(
     scheduler: str | None,
 ) -> None:
     """Learn to guide `prove` from the TPTP problems (*.p) in and below FOLDER."""
-    if not os.access(model.parent, os.W_OK):
-        raise LogicprobError(f"cannot write {model}: its folder is missing or read-only")
+    check_writable(model)
     paths = sorted(path for path in folder.rglob("*.[pP]") if path.is_file())
     if not paths:
         raise LogicprobError(f"{folder} has no TPTP problems; their names must end in .p")

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken, v_args
 
 from logicprob.errors import LimitExceeded, ParseError
+from logicprob.syntax.habits import translation
 from logicprob.syntax.names import RESERVED, quote
 
 MAX_LENGTH = 1_000_000
@@ -100,7 +101,7 @@ def read(text: str, start: str) -> Any:
         found, accepts = str(error.token), error.accepts
         offset = (error.token.start_pos or 0) if found else len(text.rstrip())
     reason = f"expected {_describe(accepts)}, found {repr(found) if found else 'the end'}"
-    raise ParseError.at(text, offset, reason + _hint(text, offset, found))
+    raise ParseError.at(text, offset, reason + (translation(text) or _hint(text, offset, found)))
 
 
 def _accepted_before(text: str, start: str) -> set[str]:

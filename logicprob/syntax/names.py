@@ -8,6 +8,8 @@ from itertools import count
 _WORDS = "forall all exists not and or xor implies iff true false distinct one_of given"
 RESERVED = frozenset(f"{_WORDS} {_WORDS.upper()}".split())
 LIKELY_VARIABLE = re.compile(r"[xyzXYZ][0-9]?")
+# A quote that is never closed takes the rest of its line, so that no search for these goes over the text twice.
+QUOTED = r'"(?:[^"\\\n]|\\.)*+"?|“[^”\n]*+”?'
 
 
 def is_plain(name: str) -> bool:

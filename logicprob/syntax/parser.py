@@ -4,14 +4,14 @@ import json
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache, reduce
 from itertools import accumulate, combinations
 from typing import NoReturn
 
 from lark import Token
 
-from logicprob.errors import LimitExceeded, ParseError
+from logicprob.errors import ArgumentError, LimitExceeded, ParseError
 from logicprob.syntax.grammar import MAX_LENGTH, Expression, read
 from logicprob.syntax.names import LIKELY_VARIABLE, is_plain, quote, spelled, successors
 from logicprob.syntax.trees import (
@@ -32,11 +32,17 @@ MAX_BRACKETS = 10_000
 MAX_SHORTHAND = 300  # arguments; the expansion has a clause for each pair
 
 
-@lru_cache(maxsize=1 << 10)
 def parse(text: str) -> Sentence:
     """Read one sentence. Raises `ParseError`, with the place and what was expected there."""
     if not isinstance(text, str):
-        raise TypeError(f"expected the text of a sentence, not {text!r}")
+        several = isinstance(text, list | tuple | set | Iterator)
+        advice = "pass several as separate arguments, as in observe(*sentences)" * several
+        raise ArgumentError.of("a sentence", "given as text", text, advice)
+    return _parse(text)
+
+
+@lru_cache(maxsize=1 << 10)
+def _parse(text: str) -> Sentence:
     return parse_open(text, ())
 
 

@@ -13,7 +13,8 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from logicprob.errors import LogicprobError, ParseError
-from logicprob.syntax.names import LIKELY_VARIABLE, is_plain
+from logicprob.syntax.habits import translation
+from logicprob.syntax.names import LIKELY_VARIABLE, QUOTED, is_plain
 from logicprob.syntax.parser import check_nesting, parse, parse_question, parse_term
 from logicprob.syntax.statements import Interval, Kind, Said, free_variables
 from logicprob.syntax.trees import Sentence, Term
@@ -33,7 +34,8 @@ QUESTIONS = (
     "watch",
     "unwatch",
 )
-COMMANDS = (*STATEMENTS, *QUESTIONS, "retract", "set", "undo", "load", "save", "format", "think", "help")
+COMMANDS = (*STATEMENTS, *QUESTIONS, "retract", "set", "undo", "load", "save", "format", "end", "think", "help")
+_NEVER_RUN_ON = frozenset(COMMANDS) - {"end"}  # `end` is also a likely name
 CHOICES = {  # the settings, with the words that they take
     "prior": ("default", "paper"),
     "theory": ("none", "Q", "arithmetic"),
@@ -46,10 +48,9 @@ _WORDS: dict[str, Any] = {word.lower(): word for words in CHOICES.values() for w
 _WORDS |= {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False, "none": None}
 _NUMBER = r"(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?(?:/[0-9]+|\s?%)?"
 _RANGE = rf"({_NUMBER})(?:\s*\.\.\s*({_NUMBER}))?(?=[\s(~¬∀∃])"
-_FOR_EACH = re.compile(r"\bfor\s+each\s+([\w\s,']+)$", re.IGNORECASE)
-_QUOTED = r'"(?:[^"\\\n]|\\.)*+"|“[^”\n]*+”'
-_BEFORE_COMMENT = re.compile(rf'(?:[^#"“]++|{_QUOTED}|[^#])*+')
-_NOT_CODE = re.compile(rf"{_QUOTED}|#.*")
+_FOR_EACH = re.compile(r"(?>(.*)\bfor\s+each\s)([\w\s,']+)$", re.IGNORECASE | re.DOTALL)  # tries only the last
+_BEFORE_COMMENT = re.compile(rf'(?:[^#"“]++|{QUOTED}|[^#])*+')
+_NOT_CODE = re.compile(rf"{QUOTED}|#.*")
 _FIRST_WORD = re.compile(r"\s*(\w+|\S)")
 
 
@@ -76,7 +77,7 @@ class Line:
         """Read something from the front, and return it with the rest."""
         match = re.compile(rf"\s*(?:{pattern})").match(self.text, self.start, self.end)
         if match is None:
-            raise self.error(f"expected {expected}")
+            raise self.expected(expected)
         return match, replace(self, start=match.end())
 
     def finish(self) -> None:
@@ -87,12 +88,15 @@ class Line:
         found = ParseError.at(self.text, ahead if offset is None else offset, reason)
         return ParseError(reason, found.source, self.number + found.line - 1, found.column)
 
+    def expected(self, what: str) -> ParseError:
+        return self.error(f"expected {what}{translation(self.plain())}")
+
     def unknown(self) -> ParseError:
         near = get_close_matches(self.command[:20], COMMANDS, 1, 0.7)
         advice = (
             f"did you mean {near[0]}?" if near else "a line starts with assume, observe, prob or the like; see help"
         )
-        return self.whole().error(f"expected a command; {advice}")
+        return self.whole().expected(f"a command; {advice}")
 
     def sentence(self) -> Sentence:
         return self._read(parse)
@@ -102,10 +106,10 @@ class Line:
 
     def subject(self) -> tuple[Sentence, Sentence | None, tuple[str, ...]]:
         """Read `φ [given ψ] [for each x, y]`."""
-        if (suffix := _FOR_EACH.search(self.text, self.start, self.end)) is None:
+        if (suffix := _FOR_EACH.match(self.text, self.start, self.end)) is None:
             return *self._read(parse_question), ()
-        each = variable_names(suffix[1])
-        return *replace(self, end=suffix.start())._read(lambda text: parse_question(text, each)), each
+        each = variable_names(suffix[2])
+        return *replace(self, end=suffix.end(1))._read(lambda text: parse_question(text, each)), each
 
     def withdrawn(self) -> tuple[Sentence, Sentence | None, tuple[str, ...]]:
         """Like `subject`, but `for each` may be left out."""
@@ -191,7 +195,7 @@ def join_lines(pieces: Iterable[str]) -> Iterator[Line]:
     first = depth = 0
     for number, row in enumerate(rows, 1):
         word = _FIRST_WORD.match(row)
-        if waiting and word and word[1].lower() in COMMANDS and not row.startswith("(", word.end()):
+        if waiting and word and word[1].lower() in _NEVER_RUN_ON and not row.startswith("(", word.end()):
             yield from _command(first, waiting)
             waiting = []
         if not waiting:

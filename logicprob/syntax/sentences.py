@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from logicprob.errors import ArgumentError
 from logicprob.syntax.canonical import from_form, to_form
 from logicprob.syntax.complexity import size
 from logicprob.syntax.parser import parse, parse_open
@@ -19,9 +20,9 @@ def as_open(sentence: SentenceLike, each: tuple[str, ...]) -> Sentence:
     """The sentence, with these names as its free variables."""
     if not each:
         return as_sentence(sentence)
-    if isinstance(sentence, Sentence):
-        return put_terms(sentence, {name: variable(name) for name in each})
-    return parse_open(sentence, each)
+    if isinstance(sentence, str):
+        return parse_open(sentence, each)
+    return put_terms(as_sentence(sentence), {name: variable(name) for name in each})
 
 
 @collector_paused()
@@ -43,4 +44,6 @@ def complexity(sentence: SentenceLike) -> int:
 
 def substitute(sentence: SentenceLike, values: Mapping[str, str | int | Term]) -> Sentence:
     """Put a name, numeral or term for each constant or free variable, renaming quantifiers that would capture it."""
+    if not isinstance(values, Mapping):
+        raise ArgumentError.of("values", 'a dict such as {"a": "b"}', values)
     return put_terms(as_sentence(sentence), {name: as_term(value) for name, value in values.items()})

@@ -14,7 +14,7 @@ from operator import attrgetter
 from typing import Any, NoReturn, Self, TypeVar
 from weakref import ref
 
-from logicprob.errors import LimitExceeded
+from logicprob.errors import ArgumentError, LimitExceeded
 
 T = TypeVar("T")
 Steps = Generator[Any, Any, T]
@@ -72,7 +72,9 @@ class Node:
         raise AttributeError("sentences and terms are immutable")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.op, self.name, self.args)
+        """A flat list, since pickle recurses into whatever nests and a long conjunction is deep."""
+        places = {node: place for place, node in enumerate(walk([self]))}
+        return _from_rows, ([(type(node), node.op, node.name, [places[arg] for arg in node.args]) for node in places],)
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
@@ -118,6 +120,13 @@ class Sentence(Node):
 N = TypeVar("N", bound=Node)
 
 
+def _from_rows(rows: list[tuple[type[Node], str, Any, list[int]]]) -> Node:
+    nodes: list[Node] = []
+    for kind, op, name, places in rows:
+        nodes.append(kind(op, name, tuple(nodes[place] for place in places)))
+    return nodes[-1]
+
+
 @lru_cache(maxsize=1 << 16)
 def label_digest(op: str, name: object) -> int:
     return int.from_bytes(blake2b(ascii((op, name)).encode(), digest_size=8).digest())
@@ -147,7 +156,7 @@ def atom(name: str, *args: str | int | Term) -> Sentence:
 
 def _name(name: object) -> str:
     if not isinstance(name, str):
-        raise TypeError(f"a name is a string, not {name!r}")
+        raise ArgumentError.of("a name", "a string", name)
     return unicodedata.normalize("NFC", name)
 
 
@@ -157,7 +166,7 @@ def as_term(value: str | int | Term) -> Term:
     if isinstance(value, str):
         return apply(_name(value))
     if isinstance(value, bool) or not hasattr(value, "__index__") or value < 0:
-        raise TypeError(f"an argument is a name, a whole number from 0 up or a Term, not {value!r}")
+        raise ArgumentError.of("a term", "a string, a whole number from 0 up or a Term", value)
     return numeral(int(value))
 
 

@@ -1,139 +1,134 @@
-"""Facts from a table: a row for each individual, and a column for each predicate."""
+"""Facts from a table: a row for each individual, and a column for each predicate.
 
-import csv
-import io
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from itertools import count
-from os import PathLike
-from pathlib import Path
-from typing import Any
+One column may hold the names, and some only number the rows or remark on them. Where a column could be one of these
+or could be data, the table is refused, since a wrong guess would be learned from in silence.
+"""
 
-from logicprob.errors import LogicprobError
-from logicprob.syntax.files import read_text
+import re
+from collections.abc import Container
+from itertools import count, islice
+from typing import Any, NamedTuple
+
+from logicprob.errors import ArgumentError, LogicprobError
+from logicprob.syntax.grids import NAME_HEADS, TRUTHS, is_yes_or_no, read_grid
 from logicprob.syntax.trees import MAX_DIGITS, Sentence, atom
 
-Row = tuple[str, list[str]]  # where it is, for messages, and its cells
+_NUMBERING = ("id", "index", "#")
+_REMARKS = ("note", "notes", "remark", "remarks", "comment", "comments")
+_UNHEADED = re.compile(r"(Unnamed: [0-9]+)?")  # pandas puts this in place of an empty head
 
-_TRUTHS: dict[str, bool | None] = {
-    **dict.fromkeys(["yes", "y", "true", "t", "1", "1.0", "1,0"], True),
-    **dict.fromkeys(["no", "n", "false", "f", "0", "0.0", "0,0"], False),
-    **dict.fromkeys(["", "?", "unknown", "na", "n/a", "#n/a", "nan", "null"], None),
-}
-_NAME_HEADS = ("name", "individual", "id")
+
+class Column(NamedTuple):
+    head: str
+    cells: list[str]
 
 
 def read_facts(table: Any, name: str | None, taken: Container[str]) -> list[Sentence]:
     """`name` is the head of the column of names. If there is none, the rows get names that are not `taken`."""
-    rows = [(place, cells) for place, cells in _rows(table) if any(cells)]
-    margin = min((next(n for n, cell in enumerate(cells) if cell) for _, cells in rows), default=0)
-    rows = [(place, cells[margin:]) for place, cells in rows]
-    # A title has the first cell to itself, above a wider table.
-    start = next((number for number, (_, cells) in enumerate(rows) if any(cells[1:])), 0)
-    if not rows:
+    if not isinstance(name, str | None):
+        raise ArgumentError.of("name", "the head of a column, as text", name)
+    if not (rows := read_grid(table, name)):
         return []
-    (top, heads), *body = rows[start:]
-    body = [(place, cells + [""] * (len(heads) - len(cells))) for place, cells in body if cells != heads]
-    naming = _naming_column(top, heads, [cells for _, cells in body], name)
-    _check_heads(top, [head for column, head in enumerate(heads) if column != naming and head])
-    fresh = (label for number in count(1) if (label := f"row{number}") not in taken)
+    top, heads = rows[0]
+    body = [row for row in rows if row.cells != heads]  # files that were joined repeat their heads
+    places = [row.place for row in body]
+    columns = [Column(head, [row.cells[n] for row in body]) for n, head in enumerate(heads)]
+    naming = _naming_column(top, columns, name)
+    data = [column for column in columns if column is not naming and not _is_aside(column, column is columns[0])]
+    _check_heads(top, data, naming)
+    if naming is None:
+        names = list(islice((label for number in count(1) if (label := f"row{number}") not in taken), len(body)))
+    else:
+        names = naming.cells
+        _check_names(places, naming, columns, name)
     facts = []
-    for place, cells in body:
-        who = next(fresh) if naming is None else cells[naming]
-        if not who:
-            raise LogicprobError(f"{place}: this row has no name in column {margin + (naming or 0) + 1}")
-        subject = (
-            int(who) if who.isascii() and who.isdigit() and len(who) < MAX_DIGITS and who == str(int(who)) else who
-        )
-        for column, cell in enumerate(cells):
-            if column != naming and (truth := _truth(place, heads, column, cell)) is not None:
-                fact = atom(heads[column], subject)
-                facts.append(fact if truth else ~fact)
+    for number, (place, subject) in enumerate(zip(places, map(_subject, names), strict=True)):
+        for head, cells in data:
+            if (truth := _truth(place, head, cells[number])) is not None:
+                facts.append(atom(head, subject) if truth else ~atom(head, subject))
     return facts
 
 
-def _naming_column(place: str, heads: list[str], body: list[list[str]], name: str | None) -> int | None:
+def _naming_column(place: str, columns: list[Column], name: str | None) -> Column | None:
+    heads = [column.head for column in columns]
     if name is not None:
         if name not in heads:
             raise LogicprobError(f"{place}: no column is headed {name!r}")
-        return heads.index(name)
-    lowered = [head.lower() for head in heads]
-    if named := [lowered.index(head) for head in _NAME_HEADS if head in lowered]:
-        return named[0]
-    worded = [n for n in range(len(heads)) if not any(cells[n].lower() in _TRUTHS for cells in body)]
-    if heads[0] and body and all(cells[0].lower() in _TRUTHS for cells in body):
-        return worded[0] if len(worded) == 1 else None
-    if len(heads) == 1 and body:
+        return columns[heads.index(name)]
+    if headed := [column for head in NAME_HEADS for column in columns if column.head.lower() == head]:
+        return headed[0]
+    first, *rest = columns
+    if not rest and not all(cell.lower() in TRUTHS for cell in first.cells):
         raise LogicprobError(f"{place}: found only one column; put commas, semicolons or tabs between the cells")
-    return 0
+    if rest and _is_numbering(first, True):
+        return rest[0] if _could_be_names(rest[0], rest[1:]) and not _is_aside(rest[0], False) else first
+    return first if _could_be_names(first, rest) else None
 
 
-def _check_heads(place: str, heads: list[str]) -> None:
-    if heads and all(len(head) > 1 or head.isdigit() for head in heads) and all(h.lower() in _TRUTHS for h in heads):
-        raise LogicprobError(f"{place}: expected a first row that names the predicates, found {heads[0]!r}")
+def _could_be_names(column: Column, others: list[Column]) -> bool:
+    """Not if it is a column of yes and no with a few odd cells, nor if it has values, which rows share."""
+    cells, known = column.cells, sum(cell.lower() in TRUTHS for cell in column.cells)
+    if known == len(cells) or any(map(_spells_yes_or_no, cells)):
+        return False
+    if 2 * known > len(cells) and not all(map(str.isdigit, cells)):
+        return False
+    # One individual may have several rows, but they would not fill in the same column.
+    filling = ([who for who, cell in zip(cells, other.cells, strict=True) if who and cell] for other in others)
+    return all(len(set(names)) == len(names) for names in filling)
+
+
+def _spells_yes_or_no(cell: str) -> bool:
+    """A letter or a digit alone may just as well be a name."""
+    return len(cell) > 1 and is_yes_or_no(cell)
+
+
+def _is_numbering(column: Column, first: bool) -> bool:
+    """Such as the index that pandas and R write first, with no head."""
+    if _UNHEADED.fullmatch(column.head):
+        return first and not any(map(_spells_yes_or_no, column.cells))
+    return column.head.lower() in _NUMBERING and not any(cell.isalpha() and is_yes_or_no(cell) for cell in column.cells)
+
+
+def _is_aside(column: Column, first: bool) -> bool:
+    remarks = column.head.lower() in (*_REMARKS, *NAME_HEADS) and not any(map(is_yes_or_no, column.cells))
+    return remarks or _is_numbering(column, first)
+
+
+def _check_heads(place: str, data: list[Column], naming: Column | None) -> None:
+    heads = [column.head for column in data if column.head]
+    if heads and all(head.lower() in TRUTHS for head in heads):
+        # Letters such as T and F are fair names for predicates, unless the cells under them are spelled so too.
+        below = {cell for column in data for cell in column.cells}
+        labelled = naming is not None and naming.head.lower() in ("", *NAME_HEADS)
+        if all(len(head) > 1 or head.isdigit() or (head in below and not labelled) for head in heads):
+            raise LogicprobError(f"{place}: expected a first row that names the predicates, found {heads[0]!r}")
     if len(set(heads)) < len(heads):
         raise LogicprobError(f"{place}: two columns are headed {max(heads, key=heads.count)!r}")
 
 
-def _truth(place: str, heads: list[str], column: int, cell: str) -> bool | None:
-    if cell and (column >= len(heads) or not heads[column]):
+def _check_names(places: list[str], naming: Column, columns: list[Column], name: str | None) -> None:
+    ids = next((column for column in columns if column.head.lower() == "id" and name is None), naming)
+    owners: dict[str, str] = {}
+    for place, who, its_id in zip(places, naming.cells, ids.cells, strict=True):
+        if not who:
+            raise LogicprobError(f"{place}: this row has no name under {naming.head[:60]!r}")
+        if owners.setdefault(who, its_id) != its_id:
+            raise LogicprobError(
+                f"{place}: {who[:60]!r} has two ids; make the names differ, or drop one of the columns"
+            )
+
+
+def _subject(name: str) -> str | int:
+    return int(name) if len(name) < MAX_DIGITS and re.fullmatch(r"0|[1-9][0-9]*", name) else name
+
+
+def _truth(place: str, head: str, cell: str) -> bool | None:
+    if cell and not head:
         raise LogicprobError(f"{place}: {cell[:60]!r} is in a column that has no predicate at its head")
-    if cell.lower() not in _TRUTHS:
+    if cell.lower() not in TRUTHS:
         raise LogicprobError(
-            f"{place}: expected yes, no or an empty cell under {heads[column][:60]!r}, found {cell[:60]!r}; "
-            "a column with other values needs a column of yes and no for each"
+            f"{place}: expected yes, no or an empty cell under {head[:60]!r}, found {cell[:60]!r}; "
+            "head a column of names with `name` and one of remarks with `notes`, "
+            "and give other values a column of yes and no each"
         )
-    return _TRUTHS[cell.lower()]
-
-
-def _rows(table: Any) -> Iterator[Row]:
-    if isinstance(table, str | PathLike):
-        return _from_file(Path(table))
-    if hasattr(table, "columns") and hasattr(table, "itertuples"):
-        # An index holds the names, unless it only counts the rows.
-        named = table.index.name is not None or table.index.dtype.kind != "i"
-        listed = [
-            [*["name"] * named, *table.columns],
-            *table.astype(object).where(table.notna(), None).itertuples(named, None),
-        ]
-    elif isinstance(table, Mapping) and all(isinstance(row, Mapping) for row in table.values()):
-        listed = _from_records([{"name": who, **row} for who, row in table.items()])
-    elif isinstance(table, Iterable) and not isinstance(table, Mapping):
-        listed = list(table)
-        if listed and all(isinstance(row, Mapping) for row in listed):
-            listed = _from_records(listed)
-    else:
-        listed = [None]
-    if not all(isinstance(row, Sequence) and not isinstance(row, str) for row in listed):
-        raise LogicprobError("a table is a DataFrame, a path, a list of dicts, a list of rows, or a dict of dicts")
-    return ((f"row {number}" if number else "the heads", list(map(_text, row))) for number, row in enumerate(listed))
-
-
-def _from_records(records: Sequence[Any]) -> list[Any]:
-    heads = list(dict.fromkeys(head for record in records for head in record))
-    return [heads, *([record.get(head) for head in heads] for record in records)]
-
-
-def _text(cell: Any) -> str:
-    if isinstance(cell, float) and cell.is_integer():
-        cell = int(cell)
-    return "" if cell is None or cell != cell else " ".join(str(cell).split())
-
-
-def _from_file(path: Path) -> Iterator[Row]:
-    if not (text := read_text(path)).strip():
-        raise LogicprobError(f"{path} is empty")
-
-    def split(separator: str, source: str) -> Any:
-        return csv.reader(io.StringIO(source, newline=""), delimiter=separator, skipinitialspace=True)
-
-    try:
-        sample = text[:20_000]
-        separator = max(
-            ",;\t|", key=lambda s: sum(_text(c).lower() in _TRUTHS for row in split(s, sample) for c in row)
-        )
-        reader = split(separator, text)
-        for cells in reader:
-            if cells and not (cells[0].startswith("#") and not any(cells[1:])):
-                yield f"{path}:{reader.line_num}", list(map(_text, cells))
-    except csv.Error as error:
-        raise LogicprobError(f"{path} is not a table: {error}") from None
+    return TRUTHS[cell.lower()]

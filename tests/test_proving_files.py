@@ -1,8 +1,13 @@
+import random
+import re
+from functools import reduce
+from operator import or_
+
 import pytest
 from click.testing import CliRunner
 
 import logicprob as lp
-from logicprob.proving import prove, read_problem
+from logicprob.proving import Problem, prove, read_problem
 from logicprob.shell.cli import main
 
 SOCRATES = """% A comment, with (brackets
@@ -34,6 +39,8 @@ def saved(tmp_path):
         ("fof(a, axiom, 'p'(x, all, 'it\\'s')).", 'p("x", "all", it\'s)'),
         ("fof(a, axiom, ![X]: p(X, 'X', 'S'(4), '4')).", "forall X. p(X, \"'X'\", \"'S'\"(4), \"'4'\")"),
         ("fof(fof, axiom, $distinct(cnf, include, c)).", "distinct(cnf, include, c)"),
+        ("fof(`Name, axiom-local, `P(`A, 'A')).", "\"'P'\"(\"'A'\", \"'A'\")"),
+        ("fof(a, hypothesis-from(b, [c]), p, unknown).", "p"),
     ],
 )
 def test_formulas_are_read_and_print_back(saved, tptp, ours):
@@ -68,28 +75,76 @@ def test_includes_come_from_the_folder_or_the_library(saved, tmp_path, monkeypat
         read_problem(path)
     monkeypatch.setenv("TPTP", str(tmp_path / "library"))
     assert list(map(str, read_problem(path).axioms)) == ["q", "r"]
+    assert list(map(str, read_problem(saved("include('two.ax', *).")).axioms)) == ["p", "q"]
     with pytest.raises(lp.LogicprobError, match="no such formula"):
         read_problem(saved("include('two.ax', [d])."))
 
 
 @pytest.mark.parametrize(
-    ("text", "complaint"),
+    ("text", "status", "complaint"),
     [
-        ("fof(a, axiom, p).\ntff(t, type, p: $o).", "line 2, column 1: TPTP's tff dialect is not supported"),
-        ("thf(t, axiom, p @ a).", "thf dialect"),
-        ("fof(a, axiom, p(X)).", "X is unbound"),
-        ("fof(a, axiom, p & q | r).", "needs brackets"),
-        ("fof(a, axiom, $less(1, 2)).", "$less is not supported"),
-        ("fof(a, axiom, p(1.5)).", "only whole numbers"),
-        ("fof(a, conjectur, p).", "expected a role"),
-        ("fof(a, axiom, ![X]: X).", "expected a formula"),
-        ("fof(a, axiom, p)", "expected '.', found the end"),
-        ("include('problem.p').", "includes itself"),
+        (
+            "fof(a, axiom, p).\ntff(t, type, p: $o).",
+            "Inappropriate",
+            "line 2, column 1: TPTP's tff dialect is not supported",
+        ),
+        ("thf(t, axiom, p @ a).", "Inappropriate", "thf dialect"),
+        ("fof(a, axiom, $less(1, 2)).", "Inappropriate", "$less is not supported"),
+        ("fof(a, axiom, p(1.5)).", "Inappropriate", "only whole numbers"),
+        ("fof(a, fi_domain, ![X]: X = a).", "Inappropriate", "the role fi_domain"),
+        ("fof(a, axiom, p(X)).", "InputError", "X is unbound"),
+        ("fof(a, axiom, p & q | r).", "InputError", "needs brackets"),
+        ("fof(a, conjectur, p).", "InputError", "expected a role"),
+        ("fof(a, axiom, ![X]: X).", "InputError", "expected a formula"),
+        ("fof(a, axiom, p)", "InputError", "expected '.', found the end"),
+        ("include('problem.p').", "InputError", "includes itself"),
     ],
 )
-def test_bad_files_are_refused(saved, text, complaint):
+def test_bad_files_are_refused(saved, text, status, complaint):
     result = CliRunner().invoke(main, ["prove", str(saved(text))])
-    assert result.exit_code == 2 and complaint in result.stderr and "SZS" not in result.stdout
+    assert result.exit_code == 2 and complaint in result.stderr
+    assert result.stdout == f"% SZS status {status} for problem\n"
+
+
+def derivation(proof):
+    """Each line's role, status and parents, by its name. No name may repeat, or be cited before its own line."""
+    lines = {}
+    for line in str(proof).splitlines():
+        name, role = re.match(r"...\((.+?), (\w+), ", line).groups()
+        status, parents = re.search(r"(?:status\((\w+)\)\], \[(.*)\]\))?\)\.$", line).groups()
+        parents = parents.split(", ") if parents else []
+        assert name not in lines and set(parents) <= lines.keys()
+        lines[name] = role, status, parents
+    return lines
+
+
+def test_a_proof_starts_from_the_inputs_whatever_they_are_called(saved):
+    text = "cnf(c2, axiom, ~r | s). cnf(c0, axiom, r). cnf(c0, axiom, ~s | t). cnf(c1, negated_conjecture, ~t)."
+    lines = derivation(prove(read_problem(saved(text))).proof)
+    leaves = {name for name, (_, _, parents) in lines.items() if not parents}
+    assert len(leaves) == 4 and leaves > {"c0", "c1", "c2"} and lines["c1"][0] == "negated_conjecture"
+
+
+def test_a_proof_negates_its_conjectures_and_tells_where_it_skolemises(saved):
+    text = "fof(7, axiom, ?[X]: r(X)). fof(8, conjecture, ?[X]: r(X)). fof(negation, conjecture, 1 != 2)."
+    lines = derivation(prove(read_problem(saved(text))).proof)
+    assert lines["7"] == ("axiom", None, []) and lines["8"] == lines["negation"] == ("conjecture", None, [])
+    assert ("negated_conjecture", "cth", ["8", "negation"]) in lines.values()
+    assert ("plain", "esa", ["7"]) in lines.values()
+
+
+def test_a_proof_s_formulas_read_back_as_they_were_given(saved):
+    axiom = lp.parse("forall x. exists y. (r(x) xor ~~s(y)) & (x != y -> false | t) & (t <-> true) & (u & ~u)")
+    proof = prove(Problem([axiom])).proof
+    assert lp.equivalent(read_problem(saved(str(proof))).axioms[0], axiom)
+
+
+def test_a_hard_sat_problem_stops_within_its_budget():
+    rng = random.Random(0)
+    literals = [lp.atom(f"p{n}") for n in range(60)]
+    rows = [[atom if rng.random() < 0.5 else ~atom for atom in rng.sample(literals, 7)] for _ in range(5500)]
+    result = prove(Problem([reduce(or_, row) for row in rows]), None, 700)
+    assert result.status == "ResourceOut" and 700 < result.inferences < 1500 and result.seconds < 2
 
 
 def test_the_printed_proof_is_itself_unsatisfiable_tptp(saved):

@@ -1,6 +1,8 @@
 import json
+import pickle
 import random
 from math import log
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,6 +10,7 @@ from click.testing import CliRunner
 
 import logicprob as lp
 from logicprob.proving import Model, Problem, prove, read_problem, train
+from logicprob.proving.experience import experience
 from logicprob.proving.features import sdbm
 from logicprob.proving.outlook import FACTOR, Course, Outlook, fit_outlook
 from logicprob.proving.terms import Signature
@@ -57,6 +60,26 @@ def test_any_choice_of_watchlists_gives_a_working_model(folder, options):
     problems = [read_problem(path) for path in sorted(folder.glob("*.p"))]
     model = train(problems, rounds=1, jobs=1, **options)
     assert len(model.watchlists) == options["watchlists"] and prove(problems[0], model=model).status == "Theorem"
+
+
+def test_a_model_of_version_0_1_still_guides(tmp_path):
+    (tmp_path / "long.p").write_text(counting(12))
+    harder = read_problem(tmp_path / "long.p")
+    guided = prove(harder, None, 5000, Model.load(Path(__file__).parent / "saved" / "0.1" / "model.json"))
+    assert guided.status == "Theorem" and prove(harder, None, guided.inferences).status == "ResourceOut"
+
+
+def test_deep_problems_and_their_lessons_can_be_sent_to_workers():
+    deep = "f(" * 600 + "a" + ")" * 600
+    axioms = [
+        " & ".join(f"P{n}(a)" for n in range(1500)),
+        "forall x. P7(x) -> Q(x)",
+        f"R({deep})",
+        "forall x. R(x) -> T",
+    ]
+    problem = Problem(axioms, ["Q(a) & T"])
+    assert pickle.loads(pickle.dumps(problem)) == problem
+    assert pickle.loads(pickle.dumps(experience(problem, 10, None))).lesson.proof
 
 
 def test_guidance_leaves_the_search_complete(saved_model):

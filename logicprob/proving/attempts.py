@@ -9,7 +9,7 @@ from logicprob.proving.checker import check
 from logicprob.proving.clauses import GOAL, Clause
 from logicprob.proving.clausify import Clausifier
 from logicprob.proving.ordering import rank_symbols
-from logicprob.proving.problems import Problem
+from logicprob.proving.problems import IMPLICIT, Problem
 from logicprob.proving.proofs import Proof, Source, proof_of
 from logicprob.proving.propositional import SatSearch, is_propositional
 from logicprob.proving.queues import Queues
@@ -60,7 +60,7 @@ class Attempt:
         successor = any(node.op == "apply" and node.name == "S" and len(node.args) == 1 for node in nodes)
         # A model of the clauses is one of the problem only if they say all that there is to say of numerals.
         self._faithful = not (successor and numerals) and len(numerals) <= _MAX_NUMERALS
-        facts = [Source(fact, "numerals", "axiom") for fact in _numeral_facts(numerals, successor)]
+        facts = [Source(fact, IMPLICIT, "axiom") for fact in _numeral_facts(numerals, successor)]
         clausifier = Clausifier(self.signature, {node.name for node in nodes})
         clauses = []
         for number, source in enumerate([*self._sources(), *facts]):
@@ -75,8 +75,9 @@ class Attempt:
     def _sources(self) -> Iterator[Source]:
         problem = self._problem
         if problem.conjectures:
-            name = "_and_".join(problem.names.get(sentence, "goal") for sentence in problem.conjectures)
-            yield Source(~all_of(problem.conjectures), name, "conjecture")
+            names = problem.goal_names
+            goals = tuple(Source(goal, names.get(goal, "goal"), "conjecture") for goal in problem.conjectures)
+            yield Source(~all_of(problem.conjectures), "_and_".join(goal.name for goal in goals), "conjecture", goals)
         for number, axiom in enumerate(problem.axioms, 1):
             role = "negated_conjecture" if axiom in problem.denials else "axiom"
             yield Source(axiom, problem.names.get(axiom, f"axiom{number}"), role)

@@ -55,7 +55,9 @@ class _Recording(Queues):
 
     def given(self, clause: Clause) -> None:
         super().given(clause)
-        self.givens.append(clause)
+        # A larger clause subsumes none that is watched, and may be too deep to pickle.
+        if sum(literal.size for literal in clause.literals) <= MAX_SIZE:
+            self.givens.append(clause)
 
 
 class _GuidedRecording(_Recording, Guided):

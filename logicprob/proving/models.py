@@ -5,13 +5,12 @@ from dataclasses import asdict, dataclass
 from functools import lru_cache
 from hashlib import sha256
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 from logicprob.errors import LogicprobError
 from logicprob.proving.outlook import Outlook
 from logicprob.proving.watchlists import Written
-from logicprob.syntax.files import read_text, write_text
+from logicprob.syntax.files import as_path, read_text, write_text
 
 _FORMAT = "logicprob model 1"
 
@@ -46,14 +45,16 @@ class Model:
 
     def save(self, path: str | PathLike[str]) -> None:
         content = asdict(self)
-        write_text(Path(path), json.dumps({"format": _FORMAT, "checksum": _checksum(content), "model": content}) + "\n")
+        saved = {"format": _FORMAT, "checksum": _checksum(content), "model": content}
+        write_text(as_path(path), json.dumps(saved) + "\n")
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Model":
+        text = read_text(as_path(path))
         try:
-            saved = json.loads(read_text(Path(path)))
+            saved = json.loads(text)
             kind, checksum, content = saved["format"], saved["checksum"], saved["model"]
-        except (ValueError, KeyError, TypeError):
+        except (ValueError, KeyError, TypeError, RecursionError):
             raise LogicprobError(f"{path} is not a whole model file; make one with `logicprob train`") from None
         if kind != _FORMAT:
             raise LogicprobError(f"{path} is in another format, {kind!r}; train it again")

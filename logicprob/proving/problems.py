@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from logicprob.syntax.sentences import as_sentence
+from logicprob.syntax.arguments import read_sentences
 from logicprob.syntax.trees import Sentence
+
+IMPLICIT = ""  # in place of a name, for what the language itself says: that numerals differ, for one
 
 
 @dataclass
@@ -12,9 +14,10 @@ class Problem:
 
     axioms: list[Sentence] = field(default_factory=list)
     conjectures: list[Sentence] = field(default_factory=list)
-    names: dict[Sentence, str] = field(default_factory=dict)  # for proofs to cite
+    names: dict[Sentence, str] = field(default_factory=dict)  # of the axioms, for proofs to cite
     denials: set[Sentence] = field(default_factory=set)  # the axioms that came as negated conjectures
+    goal_names: dict[Sentence, str] = field(default_factory=dict)  # apart, as a conjecture may repeat an axiom
 
     def __post_init__(self) -> None:
-        self.axioms = [as_sentence(axiom) for axiom in self.axioms]
-        self.conjectures = [as_sentence(conjecture) for conjecture in self.conjectures]
+        self.axioms = read_sentences(self.axioms, "axioms")
+        self.conjectures = read_sentences(self.conjectures, "conjectures")

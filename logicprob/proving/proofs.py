@@ -1,25 +1,25 @@
-"""Proofs: from the ancestry of the empty clause to steps over the project's own trees, and to TSTP text."""
+"""Proofs: from the ancestry of the empty clause to steps over the project's own trees."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
 from logicprob.proving.clauses import Clause
-from logicprob.proving.depth import deep_terms
 from logicprob.proving.rewriting import retrace
 from logicprob.proving.terms import VARIABLE, Term, make
+from logicprob.proving.tstp import derivation
 from logicprob.syntax import trees
-from logicprob.syntax.trees import Node, Sentence
+from logicprob.syntax.trees import Sentence
 
 
 class Source(NamedTuple):
-    """What an input clause came from."""
+    """What an input clause came from. The negation of the conjectures lists them in `negates`."""
 
     sentence: Sentence
     name: str
     role: str
+    negates: tuple["Source", ...] = ()
 
 
 class Step(NamedTuple):
@@ -40,9 +40,8 @@ class Proof:
     def sources(self) -> list[Source]:
         return list(dict.fromkeys(step.source for step in self.steps if step.source is not None))
 
-    @deep_terms()
     def __str__(self) -> str:
-        return "\n".join(_line(number, step) for number, step in enumerate(self.steps))
+        return derivation(self.steps, self.sources())
 
 
 def _rewrites(clause: Clause) -> Iterator[tuple[Clause, list[Term]]]:
@@ -102,33 +101,3 @@ def proof_of(refutation: Clause) -> Proof:
         source = clause.note if clause.rule == "input" else None
         steps.append(Step(tuple(map(sentence, clause.literals)), clause.rule, parents, source))
     return Proof(tuple(steps))
-
-
-def _word(name: str | int) -> str:
-    """A name as TPTP spells it."""
-    text = str(name)
-    if isinstance(name, int) or re.fullmatch(r'[a-z][A-Za-z0-9_]*|-[0-9]+|"([^"\\\n]|\\.)*"', text):
-        return text
-    bare = text[1:-1] if len(text) > 2 and text[0] == text[-1] == "'" else text
-    return "'" + re.sub(r"['\\]", r"\\\g<0>", bare).replace("\n", r"\n") + "'"
-
-
-def _text(node: Node) -> str:
-    if node.op == "variable":
-        return str(node.name)
-    if node.op == "not" and node.args[0].op != "equals":
-        return "~" + _text(node.args[0])
-    if node.op in ("not", "equals"):
-        sides = node.args if node.op == "equals" else node.args[0].args
-        return (" = " if node.op == "equals" else " != ").join([_text(side) for side in sides])
-    return _word(node.name) + (f"({', '.join([_text(arg) for arg in node.args])})" if node.args else "")
-
-
-def _line(number: int, step: Step) -> str:
-    clause = " | ".join(map(_text, step.literals)) or "$false"
-    if step.source is None:
-        role, origin = "plain", f"{step.rule}, [status(thm)], [{', '.join(f'c{parent}' for parent in step.parents)}]"
-    else:
-        role = "axiom" if step.source.role == "axiom" else "negated_conjecture"
-        origin = f"clausify, [status(esa)], [{_word(step.source.name)}]"
-    return f"cnf(c{number}, {role}, {clause}, inference({origin}))."

@@ -97,15 +97,19 @@ class SatSearch:
 
     def steps(self) -> Iterator[int]:
         self.refutation = next((clause for clause in self._inputs if not clause.literals), None)
-        if self.refutation is not None:
+        if self.refutation is not None or not self._rows:  # some of the solvers crash if given no variable
             return
-        with Solver("glucose4", with_proof=True) as solver:
+        # Not Glucose, which looks at its budget only when it restarts, and may put that off for a million conflicts.
+        with Solver("maplecm", with_proof=True) as solver:
             solver.append_formula(self._rows)
-            while True:
+            satisfiable, counted = None, 0
+            while satisfiable is None:
                 solver.conf_budget(_CONFLICTS)
-                if (satisfiable := solver.solve_limited()) is not None:
-                    break
-                yield _CONFLICTS
+                # Otherwise python-sat takes over Ctrl-C, and a second one crashes Python.
+                satisfiable = solver.solve_limited(expect_interrupt=True)
+                if new := solver.accum_stats()["conflicts"] - counted:
+                    counted += new
+                    yield new
             lines = [] if satisfiable else [*solver.get_proof(), "0"]
         yield from self._replay(lines)
 

@@ -13,20 +13,29 @@ from typing import Any, NamedTuple
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
 
 from logicprob.errors import LimitExceeded, LogicprobError, ParseError
-from logicprob.proving.problems import Problem
+from logicprob.proving.problems import IMPLICIT, Problem
 from logicprob.syntax.files import read_text
 from logicprob.syntax.trees import MAX_DIGITS, Sentence, Term, all_of, apply, collector_paused, numeral, variable, walk
 
 MAX_OBJECTS = 300  # each pair of them needs an axiom
 _GIVEN = ("axiom", "hypothesis", "definition", "assumption", "lemma", "theorem", "corollary", "plain", "unknown")
 _ASKED = ("conjecture", "question")
+_OTHER_ROLES = ("type", "interpretation", "logic", "fi_domain", "fi_functors", "fi_predicates")
 _OTHER_DIALECT = re.compile(r"(tff|thf|tcf|tpi|input_clause|input_formula)\s*\(")
 _TERMINALS = {"LANGUAGE": "fof, cnf or include", "TILDE": "a formula", "UPPER": "a term", "LOWER": "a name"}
 _MARKS = {"RPAR": ")", "RSQB": "]", "LPAR": "(", "LSQB": "[", "COMMA": ",", "COLON": ":", "DOT": "."}
 
 
+class Unsupported(LogicprobError):
+    """TPTP that may well be valid, but is past first-order logic with equality."""
+
+
 class _Refusal(Exception):
     """Carries a token, and the reason why it cannot be read."""
+
+
+class _Beyond(_Refusal):
+    """The same, where the file is not at fault."""
 
 
 class _Term(NamedTuple):
@@ -54,13 +63,13 @@ class _Include(NamedTuple):
 
 
 def _unquoted(token: str) -> str:
-    return re.sub(r"\\(.)", r"\1", token[1:-1]) if token[0] == "'" else str(token)
+    return re.sub(r"\\(.)", r"\1", token[1:-1]) if token[0] == "'" else token.removeprefix("`")
 
 
 def _symbol(token: Token) -> str:
     """A name keeps its quotes if it could otherwise pass for a variable, a number or a distinct object."""
     name = _unquoted(token)
-    if token.type == "QUOTED" and (not name[0].isalpha() or re.fullmatch(r"[A-Z]\w*", name)):
+    if token.type in ("QUOTED", "BACK_QUOTED") and (not name[0].isalpha() or re.fullmatch(r"[A-Z]\w*", name)):
         name = f"'{name}'"
     return unicodedata.normalize("NFC", name)
 
@@ -70,11 +79,11 @@ def _as_term(term: _Term) -> Term:
     if token.type == "UPPER":
         return variable(str(token))
     if token.type == "DEFINED":
-        raise _Refusal(token, f"{token} is not supported as a term")
+        raise _Beyond(token, f"{token} is not supported as a term")
     if token.type != "NUMBER":
         return apply(_symbol(token), *term.args)
     if not re.fullmatch(r"[+-]?[0-9]+", token) or len(token) > MAX_DIGITS:
-        raise _Refusal(token, f"only whole numbers of up to {MAX_DIGITS:,} digits are supported")
+        raise _Beyond(token, f"only whole numbers of up to {MAX_DIGITS:,} digits are supported")
     return numeral(int(token)) if int(token) >= 0 else apply(str(int(token)))
 
 
@@ -98,11 +107,16 @@ class _Builder(Transformer[Token, Any]):
         return items
 
     def statement(self, language: Token, name: Token, role: Token, formula: _Formula) -> _Statement:
-        if role not in (*_GIVEN, *_ASKED, "negated_conjecture"):
-            raise _Refusal(role, f"expected a role such as axiom, conjecture or negated_conjecture, found {role}")
         if formula.free and language == "fof":
             raise _Refusal(name, f"{min(formula.free)} is unbound in {name}; bind it with ! or ?")
         return _Statement(_unquoted(name), str(role), _bind("forall", sorted(formula.free), formula.sentence))
+
+    def role(self, role: Token) -> Token:
+        if role in _OTHER_ROLES:
+            raise _Beyond(role, f"the role {role} is not supported")
+        if role not in (*_GIVEN, *_ASKED, "negated_conjecture"):
+            raise _Refusal(role, f"expected a role such as axiom, conjecture or negated_conjecture, found {role}")
+        return role
 
     def include(self, file: Token, selection: list[str] | None = None) -> _Include:
         return _Include(_unquoted(file), selection)
@@ -135,14 +149,14 @@ class _Builder(Transformer[Token, Any]):
 
     def atom(self, term: _Term) -> _Formula:
         token, args, free = term
-        if token.type in ("LOWER", "QUOTED"):
+        if token.type in ("LOWER", "QUOTED", "BACK_QUOTED"):
             return _Formula(Sentence("atom", _symbol(token), args), free)
         if token in ("$true", "$false") and not args:
             return _Formula(Sentence(token[1:]), free)
         if token == "$distinct":
             return _Formula(all_of(_all_different(list(args))), free)
         if token.type == "DEFINED":
-            raise _Refusal(token, f"{token} is not supported; only $true, $false and $distinct are")
+            raise _Beyond(token, f"{token} is not supported; only $true, $false and $distinct are")
         raise _Refusal(token, f"expected a formula, found the term {token}; a predicate starts in lower case")
 
     def term(self, token: Token, *args: _Term) -> _Term:
@@ -156,17 +170,20 @@ def _lark() -> Lark:
     return Lark(grammar, parser="lalr", transformer=_Builder())
 
 
-def _parse(text: str) -> Any:
+def _parse(path: Path) -> Any:
+    text = read_text(path)
     try:
         return _lark().parse(text)
     except _Refusal as refusal:
         token, reason = refusal.args
-        raise ParseError.at(text, token.start_pos, reason) from None
+        offset, beyond = token.start_pos, isinstance(refusal, _Beyond)
     except UnexpectedInput as error:
         ended = isinstance(error, UnexpectedToken) and not error.token
         offset = len(text.rstrip()) if ended else error.pos_in_stream or 0
         accepts = error.accepts if isinstance(error, UnexpectedToken) else getattr(error, "allowed", ())
-        raise ParseError.at(text, offset, _complaint(text[offset : offset + 40], set(accepts))) from None
+        ahead = text[offset : offset + 40]
+        reason, beyond = _complaint(ahead, set(accepts)), bool(_OTHER_DIALECT.match(ahead))
+    raise (Unsupported if beyond else LogicprobError)(f"in {path}, {ParseError.at(text, offset, reason)}")
 
 
 def _complaint(ahead: str, accepts: set[str]) -> str:
@@ -190,11 +207,7 @@ def _locate(file: str, including: tuple[Path, ...]) -> Path:
 def _statements(path: Path, including: tuple[Path, ...] = ()) -> Iterator[_Statement]:
     if any(path.samefile(outer) for outer in including):
         raise LogicprobError(f"{path} includes itself")
-    try:
-        items = _parse(read_text(path))
-    except ParseError as error:
-        raise LogicprobError(f"in {path}, {error}") from error
-    for item in items:
+    for item in _parse(path):
         if isinstance(item, _Statement):
             yield item
             continue
@@ -209,13 +222,13 @@ def read_tptp(path: Path) -> Problem:
     problem = Problem()
     for name, role, sentence in _statements(path):
         (problem.conjectures if role in _ASKED else problem.axioms).append(sentence)
-        problem.names.setdefault(sentence, name)
+        (problem.goal_names if role in _ASKED else problem.names).setdefault(sentence, name)
         if role == "negated_conjecture":
             problem.denials.add(sentence)
-    nodes = list(walk(problem.names))
+    nodes = list(walk([*problem.axioms, *problem.conjectures]))
     objects = [node for node in nodes if node.op == "apply" and node.name[0] in '"-']
     if objects:  # numerals differ from one another unasked
         for sentence in _all_different(objects + [node for node in nodes if node.op == "numeral"]):
             problem.axioms.append(sentence)
-            problem.names.setdefault(sentence, "distinct_objects")
+            problem.names.setdefault(sentence, IMPLICIT)
     return problem

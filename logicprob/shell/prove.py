@@ -5,7 +5,9 @@ from pathlib import Path
 import click
 
 from logicprob import proving
+from logicprob.errors import LimitExceeded, LogicprobError
 from logicprob.proving.outlook import FACTOR
+from logicprob.proving.tptp import Unsupported
 
 
 @click.command()
@@ -18,8 +20,13 @@ def prove(file: Path, seconds: float, model: Path | None) -> None:
     Prints its SZS status, and any proof once it has been checked.
     """
     guide = None if model is None else proving.Model.load(model)
-    result = proving.prove(proving.read_problem(file), seconds, model=guide)
     name = " ".join(file.stem.split())
+    try:
+        result = proving.prove(proving.read_problem(file), seconds, model=guide)
+    except LogicprobError as error:  # programs that run provers look for a status, whatever happens
+        statuses = {Unsupported: "Inappropriate", LimitExceeded: "Inappropriate", proving.InvalidProof: "Error"}
+        click.echo(f"% SZS status {statuses.get(type(error), 'InputError')} for {name}")
+        raise
     click.echo(f"% SZS status {result.status} for {name}")
     if result.proof is not None:
         click.echo(f"% SZS output start CNFRefutation for {name}\n{result.proof}")

@@ -5,6 +5,7 @@ from typing import Any
 
 import cvxpy as cp
 import numpy as np
+import scs
 
 from logicprob.errors import SolverError
 from logicprob.solvers.problem import Array, Problem, Scoring
@@ -41,11 +42,21 @@ def _scored(problem: Problem, scoring: Scoring) -> Array:
     return np.asarray(matrix.value, dtype=float)
 
 
+def _run_scs(program: Any) -> None:
+    """`program.solve`, step by step: SCS catches Ctrl-C itself, and cvxpy would report that as any other failure."""
+    options = {"eps": ACCURACY, "max_iters": 500_000}
+    data, chain, inverse = program.get_problem_data(cp.SCS, solver_opts=options)
+    solution = chain.solve_via_data(program, data, solver_opts=options)
+    if solution["info"]["status_val"] == scs.SIGINT:
+        raise KeyboardInterrupt
+    program.unpack_results(solution, chain, inverse)
+
+
 def _minimise(cost: Any, constraints: list[Any], size: int) -> None:
     program = cp.Problem(cp.Minimize(cost), constraints)
     try:
         with warnings.catch_warnings(action="ignore"):  # the status below says the same, as an error
-            program.solve(solver=cp.SCS, eps=ACCURACY, max_iters=500_000)
+            _run_scs(program)
     except cp.SolverError as error:
         raise SolverError(f'SCS failed on {size} rows; try solver="newton"') from error
     if program.status != cp.OPTIMAL:

@@ -1,26 +1,27 @@
 """One list of statements, with all that is kept to answer from it quickly."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable
 from itertools import islice
 
-from logicprob.beliefs import consistency
-from logicprob.beliefs.answers import Answer, Answerer, in_turn
-from logicprob.beliefs.network import connected
-from logicprob.beliefs.witness import Witness
 from logicprob.errors import LogicprobError
+from logicprob.inference.queries import Inference
 from logicprob.learning import findings
 from logicprob.learning.functions import Tables
-from logicprob.learning.learner import Learner, is_run
+from logicprob.learning.learner import Learner
 from logicprob.learning.memory import after_forgetting
-from logicprob.logic.clauses import leaves, unsigned
+from logicprob.logic.arithmetic import rewrite
 from logicprob.logic.knowledge import Knowledge
+from logicprob.logic.ranges import in_order, is_value
 from logicprob.logic.statements import Statement
+from logicprob.logic.values import MOST_VALUES, suggested_values
+from logicprob.model import consistency
+from logicprob.model.answers import Answer, Answerer
+from logicprob.model.model import Model
+from logicprob.model.witness import Witness
 from logicprob.settings import Settings
-from logicprob.syntax.canonical import TRUE, conjoin, conjuncts, from_form
+from logicprob.syntax.canonical import TRUE, conjoin
 from logicprob.syntax.statements import Kind, Said
-from logicprob.syntax.trees import Sentence
-
-_MANY_PARTS = 500
+from logicprob.syntax.trees import Sentence, Term, all_of
 
 
 class Engine:
@@ -30,11 +31,11 @@ class Engine:
         """The statements are not checked. `tables` only saves work, and may be shared."""
         self.settings = settings
         self.knowledge = statements if isinstance(statements, Knowledge) else Knowledge(settings.theory, statements)
-        self.tables = tables or Tables(settings.theory.computed)
-        prior = settings.method.prior
-        learns = settings.discover and prior.objective == "cases"
-        self.learner = Learner(self.knowledge, prior, self.tables) if learns else None
-        self.answerer = Answerer(self.knowledge, settings.method, self.learner)
+        self.tables = tables or Tables(settings.theory.computed, settings.prior)
+        learns = settings.discover and settings.prior.objective == "cases"
+        self.learner = Learner(self.knowledge, settings.prior, self.tables) if learns else None
+        self.model = Model(self.knowledge, settings.prior, self.learner, Inference(settings.level, settings.solver))
+        self.answerer = Answerer(self.model)
         self.witness = Witness(self.knowledge.groups, settings.theory.computed)
 
     @property
@@ -63,7 +64,7 @@ class Engine:
         if self.settings.memory is None:
             return self
         # Even with no discovery, it takes a learner to tell which values are exceptions.
-        learner = self.learner or Learner(self.knowledge, self.settings.method.prior, self.tables)
+        learner = self.learner or Learner(self.knowledge, self.settings.prior, self.tables)
         knowledge = after_forgetting(self.knowledge, learner, self.settings.memory)
         return self if knowledge is self.knowledge else Engine(self.settings, knowledge, self.tables)
 
@@ -75,19 +76,22 @@ class Engine:
         kind, groups = statements[0].kind if statements else "consider", self.knowledge.groups
         if kind == "lemma" and not all(map(self.knowledge.supports, statements)):
             raise LogicprobError("a lemma's premises must all have been assumed or observed")
-        if kind not in ("consider", "tally"):
-            if any(statement.form is not TRUE for statement in statements) and self.knowledge.refutes(statements):
+        believes = kind == "believe" or any(group.believes for group in groups.around(s.form for s in statements))
+        is_plain = believes and len(statements) == 1 and self.witness.admits(statements[0])
+        if kind not in ("consider", "tally") and not is_plain:
+            if any(statement.form is not TRUE for statement in statements) and self.answerer.refutes(statements):
                 self.answerer.refuse(statements)
-            if kind == "believe" or any(group.believes for group in groups.around(s.form for s in statements)):
-                if kind in ("observe", "remember"):
-                    self.observe(statements)
-                elif not all(map(self.witness.admits, statements)):
-                    consistency.check(self.knowledge, statements)
+            if believes and kind in ("observe", "remember"):
+                self.observe(statements)
+            elif believes:
+                consistency.check(self.model, statements)
         self.knowledge.add(statements)
 
     def observe(self, statements: list[Statement]) -> Answer:
         """Add them, and tell how likely they were."""
-        expected = self.probability(conjoin(statement.form for statement in statements), [])
+        form = conjoin(statement.form for statement in statements)
+        whole = Statement(Said("observe", all_of(statement.sentence for statement in statements)), form, form)
+        expected = self.answerer.probability(statements[0] if len(statements) == 1 else whole, [])
         if expected.value == 0:
             self.answerer.refuse(statements)
         self.knowledge.add(statements)
@@ -104,25 +108,16 @@ class Engine:
             found += self.read("consider", *findings.generalisations(self.learner, keys))
         return list(reversed({statement.form: statement for statement in reversed(found)}.values()))
 
-    def probability(self, form: Sentence, conditions: list[Statement]) -> Answer:
-        """The parts of a conjunction are taken in turn if they would teach one another, or are very many."""
-        parts = conjuncts(unsigned(form))
-        if self.learner is None or not is_run(parts):
-            parts = _apart(parts) if len(parts) > _MANY_PARTS else ()
-        if len(parts) < 2:
-            return self.answerer.probability(form, conditions)
-        trial, answers = self.holding(self.statements), []
-        trial.add(conditions)
-        for part in parts:
-            answers.append(trial.answerer.probability(part, []))
-            if answers[-1].value == 0:
-                break
-            trial.knowledge.add(trial.read("observe", from_form(part)))
-        return in_turn(answers, negated=form.op == "not")
-
-
-def _apart(parts: Sequence[Sentence]) -> tuple[Sentence, ...]:
-    """Conjoined wherever they share a leaf."""
-    first: dict[Sentence, int] = {}
-    links = [[place, *(first.setdefault(leaf, place) for leaf in leaves(part))] for place, part in enumerate(parts)]
-    return tuple(conjoin(parts[place] for place in group) for group in connected(links))
+    def predict(self, term: Term, given: list[Statement]) -> dict[Term, float]:
+        """The probability that the term has each of the values that the model or the statements suggest."""
+        term = rewrite(term, {}, self.settings.theory.computed)
+        naming = Sentence("atom", ("asked",), (term,))
+        question = self.model.question([naming], [statement.form for statement in given])
+        options = self.model.grounding(question).cells.value(term).options
+        values = list(in_order(filter(is_value, options)))
+        if (term in values and term.op != "numeral") or len(values) < len(options):
+            values = suggested_values(self.knowledge, term, [value for value in values if value is not term])
+        equations = self.read("observe", *(Sentence("equals", None, (term, value)) for value in values))
+        chances = [self.answerer.probability(equation, given).value for equation in equations]
+        ranked = sorted(zip(values, chances, strict=True), key=lambda pair: -round(pair[1], 12))
+        return {value: chance for value, chance in ranked[:MOST_VALUES] if chance > 0}

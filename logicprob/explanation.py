@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from math import ceil, log
 from typing import NamedTuple
 
-from logicprob.beliefs.answers import Answer
-from logicprob.beliefs.evidence import Level
 from logicprob.engine import Engine
+from logicprob.inference.queries import Level
 from logicprob.logic.clauses import unsigned
 from logicprob.logic.statements import Statement, vocabulary
+from logicprob.model.answers import Answer
 from logicprob.syntax.printer import excerpt, number
 from logicprob.syntax.statements import Said
 from logicprob.syntax.tables import Table, as_html, as_text
@@ -17,6 +17,11 @@ from logicprob.syntax.trees import Sentence
 _STEPS = 30  # more observations than this are taken in runs
 _HYPOTHESES, _LISTED = 12, 8
 _NOTICEABLE = 0.01
+_TRUNCATED = (
+    "Rules tie too many cells together here. Instances far from the question were left out, or tied cells were "
+    "decided one at a time, so the answer is approximate."
+)
+_PROPAGATED = "There are too many worlds to count, so this is an estimate by loopy belief propagation."
 
 
 class Step(NamedTuple):
@@ -65,7 +70,7 @@ class Explanation:
         return self.answer.log_odds
 
     @property
-    def level(self) -> Level | None:
+    def level(self) -> Level | str | None:
         return self.answer.effort.level
 
     @property
@@ -84,10 +89,10 @@ class Explanation:
         if self.status != "open":
             verb = "It follows from" if self.status == "proved" else "It is ruled out by"
             return [Table(f"{verb}:" if said else f"{verb} logic alone.", [], said)]
-        tried = self.answer.effort.tried
         more = [[f"… and {len(said) - _LISTED:,} more"]] * (len(said) > _LISTED)
         tables = [Table("The search for a proof either way ran out of budget.", [], [])] * self.cut_short
-        tables += [Table("The prior counts how the arithmetic works out on small numbers.", [], [])] * tried
+        tables += [Table(_TRUNCATED, [], [])] * self.answer.effort.truncated
+        tables += [Table(_PROPAGATED, [], [])] * (self.level == "propagated")
         tables += [Table("What was stated that bears on it:", [], said[:_LISTED] + more)] * bool(said)
         if self.steps:
             rows = [[_observed(s.observations), f"{s.bits:+.2f}", number(s.probability)] for s in self.steps]
@@ -125,7 +130,7 @@ def _observed(run: list[Sentence]) -> str:
 
 
 def explain(engine: Engine, asked: Statement) -> Explanation:
-    answer = engine.probability(asked.form, [])
+    answer = engine.answerer.probability(asked, [])
     if answer.effort.level is None:
         [denial] = engine.read("observe", ~asked.sentence if answer.value else asked.sentence)
         proof = [statement.said for statement in engine.answerer.conflict([denial]) if statement is not denial]
@@ -134,40 +139,39 @@ def explain(engine: Engine, asked: Statement) -> Explanation:
     near = [part.statement for part in scope.parts if part.statement.kind in ("assume", "believe")]
     own = set(vocabulary(asked.form).symbols)
     near.sort(key=lambda statement: own.isdisjoint(vocabulary(statement.topic).symbols))
-    prior, steps = _steps(engine, asked.form)
+    prior, steps = _steps(engine, asked)
     said = [statement.said for statement in dict.fromkeys(near)]
-    return Explanation(asked.sentence, answer, said, prior, steps, _reasons(engine, asked.form))
+    return Explanation(asked.sentence, answer, said, prior, steps, _reasons(engine, asked))
 
 
-def _steps(engine: Engine, form: Sentence) -> tuple[float, list[Step]]:
+def _steps(engine: Engine, asked: Statement) -> tuple[float, list[Step]]:
     """The probability with no observation, and then with each in turn."""
-    groups = engine.knowledge.groups
+    groups, form = engine.knowledge.groups, asked.form
     # A rate may be linked to whatever else is known of the same individuals.
     context = [key for name in vocabulary(form).constants for key in groups.by_constant.get(name, ())]
     near = {part.statement for group in groups.around([form]) + groups.find(context) for part in group.parts}
     unseen = [statement for statement in engine.statements if statement.kind not in ("observe", "lemma")]
     seen = [statement for statement in engine.statements if statement.kind == "observe"]
     trial = engine.holding(unseen + [statement for statement in seen if statement not in near])
-    before = first = trial.probability(form, [])
+    before = first = trial.answerer.probability(asked, [])
     seen, steps = [statement for statement in seen if statement in near], []
     size = max(1, ceil(len(seen) / _STEPS))
     for start in range(0, len(seen), size):
         trial.knowledge.add(run := seen[start : start + size])
-        after = (trial if start + size < len(seen) else engine).probability(form, [])
+        after = (trial if start + size < len(seen) else engine).answerer.probability(asked, [])
         if abs(bits := (after.log_odds - before.log_odds) / log(2)) > 1e-9:
             steps.append(Step([statement.sentence for statement in run], bits, after.value))
         before = after
     return first.value, steps
 
 
-def _reasons(engine: Engine, form: Sentence) -> list[Reason]:
-    near = [statement for statement in engine.hypotheses(form) if unsigned(statement.form) is not unsigned(form)]
-    chances = {statement: engine.probability(statement.form, []).value for statement in near[: 10 * _HYPOTHESES]}
+def _reasons(engine: Engine, asked: Statement) -> list[Reason]:
+    answer = engine.answerer.probability
+    near = [other for other in engine.hypotheses(asked.form) if unsigned(other.form) is not unsigned(asked.form)]
+    chances = {statement: answer(statement, []).value for statement in near[: 10 * _HYPOTHESES]}
     reasons = []
     for statement in sorted((s for s in chances if 0 < chances[s] < 1), key=lambda s: -chances[s])[:_HYPOTHESES]:
         sides = [engine.read("observe", sentence) for sentence in (statement.sentence, ~statement.sentence)]
-        reasons.append(
-            Reason(statement.sentence, chances[statement], *(engine.probability(form, s).value for s in sides))
-        )
+        reasons.append(Reason(statement.sentence, chances[statement], *(answer(asked, s).value for s in sides)))
     telling = [reason for reason in reasons if abs(reason.if_true - reason.if_false) > _NOTICEABLE]
     return sorted(telling, key=lambda reason: -reason.stake)[:_LISTED]

@@ -1,25 +1,24 @@
 """The facade: a list of statements, and questions put to it."""
 
 from collections.abc import Callable, Iterable, Iterator, KeysView
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import wraps
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from logicprob import saving
-from logicprob.beliefs.answers import Answer
-from logicprob.beliefs.bounds import Bounds
-from logicprob.beliefs.diagrams import TooLarge
-from logicprob.beliefs.evidence import Level
 from logicprob.engine import Engine
 from logicprob.errors import LimitExceeded, LogicprobError
 from logicprob.explanation import Explanation, explain
+from logicprob.inference.graph import TooLarge
+from logicprob.inference.queries import Level
 from logicprob.learning import findings
 from logicprob.logic.clauses import Symbol
 from logicprob.logic.knowledge import MAX_DEPTH
 from logicprob.logic.statements import Statement
-from logicprob.logic.values import possible_values, simplest
+from logicprob.model.answers import Answer
+from logicprob.model.bounds import Bounds
 from logicprob.settings import PriorLike, Settings, TheoryLike
 from logicprob.syntax.arguments import (
     Names,
@@ -67,8 +66,10 @@ def _guarded(method: Callable[Concatenate["Reasoner", P], T]) -> Callable[Concat
             with _within_limits():
                 return method(self, *args, **kwargs)
         except KeyboardInterrupt:
-            with _within_limits():
-                self._engine = restore()
+            while True:
+                with suppress(KeyboardInterrupt), _within_limits():
+                    self._engine = restore()
+                    break
             raise
 
     return guarded
@@ -183,7 +184,7 @@ class Reasoner:
     @_guarded
     def answer(self, sentence: SentenceLike, given: SentenceLike | None = None) -> Answer:
         """What `prob` returns, with how it was reached."""
-        return self._engine.probability(*self._question(sentence, given))
+        return self._engine.answerer.probability(*self._question(sentence, given))
 
     def bounds(self, sentence: SentenceLike, given: SentenceLike | None = None) -> Interval:
         """The least and greatest probability in any distribution that fits the statements, with no prior."""
@@ -206,23 +207,17 @@ class Reasoner:
         return self._engine.answerer.moments([TRUE, *(statement.form for statement in statements)])
 
     @_guarded
-    def predict(self, term: str | int | Term) -> dict[int | str, float]:
+    def predict(self, term: str | int | Term, given: SentenceLike | None = None) -> dict[int | str, float]:
         """The likely values of a term, likeliest first: an int for a numeral, and the name for a constant."""
-        subject, learner = read_term(term), self._engine.learner
-        subject = simplest(self._engine.knowledge, subject)
-        values = possible_values(self._engine.knowledge, subject, [] if learner is None else learner.likely(subject))
-        equations = {value.name: Sentence("equals", None, (subject, value)) for value in values}
-        together = self.copy()
-        together.consider(*equations.values())  # so that they are weighed against one another
-        chances = {value: together.prob(equation) for value, equation in equations.items()}
-        return dict(sorted(((value, p) for value, p in chances.items() if p > 0), key=lambda pair: -pair[1]))
+        conditions = self._read("observe", [] if given is None else [given])
+        return {value.name: chance for value, chance in self._engine.predict(read_term(term), conditions).items()}
 
     @_guarded
     def hypotheses(self) -> Ranking:
         """What was considered or discovered, with probabilities, likeliest first."""
         found = self._engine.hypotheses(None)
-        weighed = [(statement, self._engine.probability(statement.form, []).value) for statement in found]
-        listed = [(s.sentence, p) for s, p in weighed if p > 0 or self._engine.knowledge.standing(s.said)]
+        weighed = [(statement, self._engine.answerer.probability(statement, []).value) for statement in found]
+        listed = [(s.sentence, p) for s, p in weighed if 0 < p < 1 or self._engine.knowledge.standing(s.said)]
         return Ranking(sorted(listed, key=lambda pair: -pair[1]))
 
     @_guarded
@@ -319,6 +314,6 @@ class Reasoner:
     def _read(self, kind: Kind, sentences: Iterable[SentenceLike]) -> list[Statement]:
         return self._engine.read(kind, *map(read_sentence, sentences))
 
-    def _question(self, sentence: SentenceLike, given: SentenceLike | None) -> tuple[Sentence, list[Statement]]:
+    def _question(self, sentence: SentenceLike, given: SentenceLike | None) -> tuple[Statement, list[Statement]]:
         asked, *conditions = self._read("observe", (sentence,) if given is None else (sentence, given))
-        return asked.form, conditions
+        return asked, conditions

@@ -5,10 +5,9 @@ from dataclasses import asdict, dataclass
 from os import PathLike
 from typing import Any
 
-from logicprob.beliefs.evidence import Level
-from logicprob.beliefs.levels import Method
-from logicprob.beliefs.prior import BUILT_IN, load_prior
 from logicprob.errors import LogicprobError
+from logicprob.inference.queries import Level
+from logicprob.learning.prior import BUILT_IN, Prior, load_prior
 from logicprob.logic.theories import Theory, load_theory
 from logicprob.solvers import SOLVERS
 
@@ -18,8 +17,10 @@ TheoryLike = str | PathLike[str] | Sequence[str] | None
 
 @dataclass(frozen=True)
 class Settings:
-    method: Method
+    prior: Prior
     theory: Theory
+    level: Level
+    solver: str
     discover: bool
     memory: int | None
 
@@ -35,16 +36,16 @@ class Settings:
             raise LogicprobError(f"discover must be true or false, not {discover!r}")
         if memory is not None and (type(memory) is not int or memory < 0):
             raise LogicprobError(f"memory must be a whole number of observations, or none, not {memory!r}")
-        return cls(Method(load_prior(prior), level, solver), load_theory(theory), discover, memory)
+        return cls(load_prior(prior), load_theory(theory), level, solver, discover, memory)
 
     def arguments(self) -> dict[str, Any]:
         """With what files held in place of their names, so that these alone give the same settings again."""
-        prior = self.method.prior
+        prior = self.prior
         return {
             "prior": next((name for name in BUILT_IN if load_prior(name) == prior), asdict(prior)),
             "theory": self.theory.source,
-            "level": self.method.level,
-            "solver": self.method.solver,
+            "level": self.level,
+            "solver": self.solver,
             "discover": self.discover,
             "memory": self.memory,
         }

@@ -9,7 +9,7 @@ from functools import reduce
 from itertools import combinations, count, permutations
 from typing import Any
 
-from logicprob.learning.rules import anyone
+from logicprob.learning.wording import anyone
 from logicprob.logic.arithmetic import normalise
 from logicprob.logic.clauses import remembered, terms, unsigned
 from logicprob.logic.groups import Groups

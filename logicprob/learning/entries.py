@@ -1,7 +1,7 @@
 """The observed values of functions on numerals, and which functions are learned together."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from logicprob.learning.equations import Fact, function_of
 from logicprob.logic.clauses import Symbol
@@ -13,13 +13,11 @@ _FAMILY = 4  # functions that may be defined in terms of one another
 class Entries:
     """Filed so that a question about one function need not look at the rest."""
 
-    def __init__(self, facts: Iterable[Fact] = ()) -> None:
+    def __init__(self) -> None:
         self.cells: set[Cell] = set()
         self.numbered: defaultdict[Symbol, list[tuple[int, Fact]]] = defaultdict(list)
         self.numerals: defaultdict[Symbol, dict[int, None]] = defaultdict(dict)
         self.functions: defaultdict[int, dict[Symbol, None]] = defaultdict(dict)  # by numeral
-        for fact in facts:
-            self.add(fact)
 
     def add(self, fact: Fact) -> None:
         cell, value = fact
@@ -34,19 +32,13 @@ class Entries:
         return [fact for _, fact in sorted(entry for name in functions for entry in self.numbered.get(name, ()))]
 
 
-def family_facts(sources: Sequence[Entries], function: Symbol) -> tuple[Fact, ...]:
-    family = _family(sources, function)
-    return tuple(fact for source in sources for fact in source.of(family))
-
-
-def _family(sources: Sequence[Entries], function: Symbol) -> list[Symbol]:
+def family_facts(entries: Entries, function: Symbol) -> tuple[Fact, ...]:
     """Functions whose facts share numerals are learned together, unless there are too many."""
     family = [function]
     for member in family:
-        numerals = (number for source in sources for number in source.numerals.get(member, ()))
-        for other in (other for n in numerals for source in sources for other in source.functions.get(n, ())):
+        for other in (other for number in entries.numerals.get(member, ()) for other in entries.functions[number]):
             if other not in family:
                 family.append(other)
                 if len(family) > _FAMILY:
-                    return [function]
-    return family
+                    return tuple(entries.of([function]))
+    return tuple(entries.of(family))

@@ -7,25 +7,22 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, reduce
-from math import exp, lgamma, log
+from math import exp, inf, lgamma, log
 from typing import NamedTuple
 
-from logicprob.beliefs.diagrams import ZERO, log_sum
-from logicprob.beliefs.prior import Forecast, log_share
+from logicprob.learning.prior import Forecast, Prior, log_share, log_sum
 from logicprob.logic.arithmetic import Computed
-from logicprob.logic.clauses import Symbol, remembered, symbol
+from logicprob.logic.clauses import Symbol, remembered
 from logicprob.logic.rewriting import Cell, Derived, Law, Rewriter, order
-from logicprob.syntax.trees import Term, apply, numeral
+from logicprob.syntax.trees import Term, numeral
 
 Fact = tuple[Cell, int]
 
-_EXCEPTIONS = 0.01  # the prior that a theory has exceptions at all
-_LAW_COST = log(16)  # for there being one more law at all
-_NOVELTY = 2  # a value that no law gives repeats an earlier one, or is new with the weight of this many
 _KEPT, _BEAM, _PATIENCE = 12, 3, 2
 _PROMISING = 30  # moves; a longer law that is in none of these is not tried again in that climb
 _FIRST_SEARCH, _AFRESH, _ALWAYS_SEARCHED = 3, 24, 64  # facts; beyond, a search waits until there are a tenth more
 _FAINT, _BRIEF = 1e-3, 300  # once values are forgotten: the least share for a theory, and the fuel for each recent fact
+_NEGLIGIBLE = 1e-6  # a theory with a smaller share gives no forecast
 _FAR = 200  # a cell's arguments together
 _SCREENED = 300  # facts of one function that a search looks at
 
@@ -44,27 +41,23 @@ class Theory(NamedTuple):
     hits: int = 0
     misses: int = 0
 
-    def reliability(self, record: Record) -> float:
+    def reliability(self, record: Record, prior: Prior) -> float:
         hits, misses = self.hits + record.hits, self.misses + record.misses
-        return exp(_log_record(hits + 1, misses) - _log_record(hits, misses))
+        return exp(_log_record(hits + 1, misses, prior) - _log_record(hits, misses, prior))
 
 
-def _log_record(hits: int, misses: int) -> float:
+def _log_record(hits: int, misses: int, prior: Prior) -> float:
     """The chance of this record, if laws either never fail, or fail at a rate that is likely to be low."""
-    flawed = log(4 * _EXCEPTIONS) + lgamma(hits + 4) + lgamma(misses + 1) - lgamma(hits + misses + 5)
-    return log_sum(flawed, ZERO if misses else log(1 - _EXCEPTIONS))
+    flawed = log(4 * prior.exceptions) + lgamma(hits + 4) + lgamma(misses + 1) - lgamma(hits + misses + 5)
+    return log_sum(flawed, -inf if misses else log(1 - prior.exceptions))
 
 
 def function_of(cell: Cell) -> tuple[object, int]:
     return cell[0], len(cell[1])
 
 
-def _log_guess(repeats: int, earlier: int, value: int) -> float:
-    return log_sum(log(repeats) if repeats else ZERO, log(_NOVELTY) + log_share(value)) - log(earlier + _NOVELTY)
-
-
-def as_term(cell: Cell) -> Term:
-    return apply(cell[0], *map(numeral, cell[1]))
+def _log_guess(repeats: int, earlier: int, value: int, novelty: float) -> float:
+    return log_sum(log(repeats) if repeats else -inf, log(novelty) + log_share(value)) - log(earlier + novelty)
 
 
 class _Rewriter(Rewriter):
@@ -76,12 +69,13 @@ class _Rewriter(Rewriter):
 
 @dataclass(frozen=True)
 class Table:
-    """What is believed after some facts. `forecasts` has what was expected of each before it came."""
+    """What is believed after some facts. `expected` has the log chance that each had before it came."""
 
     computed: Computed
+    prior: Prior
     facts: Mapping[Cell, int]
     theories: tuple[Theory, ...] = (Theory((), 0.0),)
-    forecasts: tuple[Forecast, ...] = ()
+    expected: Mapping[Cell, float] = field(default_factory=dict)
     searched: int = 0
     records: Mapping[Symbol, Record] = field(default_factory=dict)
 
@@ -94,55 +88,59 @@ class Table:
         total = reduce(log_sum, (theory.log_weight for theory in self.theories))
         return [exp(theory.log_weight - total) for theory in self.theories]
 
-    def values(self, term: Term) -> list[int | None]:
-        """According to each theory."""
-        return [None if (found := r.evaluate(term)) is None else found[0] for r in self.rewriters()]
+    @property
+    def likely(self) -> list[tuple[Theory, Rewriter]]:
+        """The theories that the facts leave any real chance, each with a rewriter for its laws."""
+        every = zip(self.theories, self.rewriters(), self.shares, strict=True)
+        return [(theory, rewriter) for theory, rewriter, share in every if share > _NEGLIGIBLE]
 
-    def forecast(self, term: Term, derived: list[int | None] | None = None) -> Forecast:
-        """`derived` are its values, if they have been worked out already."""
-        chances: Counter[int] = Counter()
-        unexplained, record = 0.0, self.records.get(symbol(term), Record())
-        for theory, share, value in zip(self.theories, self.shares, derived or self.values(term), strict=True):
-            trust = 0 if value is None else theory.reliability(record)
-            unexplained += share * (1 - trust)
-            if value is not None:
-                chances[value] += share * trust  # type: ignore[assignment]
-        earlier = [value for cell, value in self.facts.items() if function_of(cell) == (term.name, len(term.args))]
-        each = max(unexplained, 1e-12) / (len(earlier) + sum(times for _, times in record.values) + _NOVELTY)
-        for value, times in [*Counter(earlier).items(), *record.values]:
-            chances[value] += each * times  # type: ignore[assignment]
-        return Forecast(term, tuple(chances.items()), each * _NOVELTY)
+    @staticmethod
+    def value(cell: Cell, rewriter: Rewriter) -> int | None:
+        return None if (found := rewriter.derive(cell)) is None else found[0]
+
+    def forecast(self, cell: Cell, theory: Theory, derived: int | None) -> Forecast:
+        """According to one theory, which gives the cell this value. Failing that, a value repeats or is new."""
+        record = self.records.get(function_of(cell), Record())
+        earlier = Counter(value for known, value in self.facts.items() if function_of(known) == function_of(cell))
+        earlier.update(dict(record.values))
+        trust = 0 if derived is None else theory.reliability(record, self.prior)
+        each = max(1 - trust, 1e-12) / (earlier.total() + self.prior.novelty)
+        chances = {numeral(value): each * times for value, times in earlier.items()}
+        if derived is not None:
+            chances[numeral(derived)] = chances.get(numeral(derived), 0) + trust
+        return Forecast(chances, each * self.prior.novelty)
+
+    def weighed(self, fact: Fact, rewriters: Sequence[Rewriter]) -> tuple[list[Theory], float]:
+        """The theories after one more fact, and the log chance that it had."""
+        earlier = [value for cell, value in self.facts.items() if function_of(cell) == function_of(fact[0])]
+        guess = _log_guess(earlier.count(fact[1]), len(earlier), fact[1], self.prior.novelty)
+        derived = [self.value(fact[0], rewriter) for rewriter in rewriters]
+        theories = [_scored(t, d, fact[1], guess, self.prior) for t, d in zip(self.theories, derived, strict=True)]
+        before, after = (reduce(log_sum, (t.log_weight for t in some)) for some in (self.theories, theories))
+        return theories, after - before
 
     def after(self, fact: Fact) -> "Table":
-        cell, value = fact
-        term = as_term(cell)
-        forecast = self.forecast(term, derived := self.values(term))
-        guess = self._guess(fact)
-        theories = [_scored(theory, found, value, guess) for theory, found in zip(self.theories, derived, strict=True)]
-        facts, searched = {**self.facts, cell: value}, self.searched
+        theories, chance = self.weighed(fact, self.rewriters())
+        facts, searched = {**self.facts, fact[0]: fact[1]}, self.searched
         due = len(facts) >= _FIRST_SEARCH and (len(facts) <= _ALWAYS_SEARCHED or len(facts) >= 1.1 * searched)
         if _FIRST_SEARCH <= len(facts) <= _AFRESH:  # while all is in doubt, the order of the facts must not matter
-            theories = _Search(facts, self.computed).run([Theory((), 0.0)])
-        elif due and forecast.log_chance(value) < log(0.9):
-            theories, searched = _Search(facts, self.computed).run(theories), len(facts)
+            theories = _Search(facts, self.computed, self.prior).run([Theory((), 0.0)])
+        elif due and chance < log(0.9):
+            theories, searched = _Search(facts, self.computed, self.prior).run(theories), len(facts)
         theories.sort(key=lambda theory: -theory.log_weight)
-        brief = forecast.only(value)
-        return Table(self.computed, facts, tuple(theories), (*self.forecasts, brief), searched)
+        return Table(self.computed, self.prior, facts, tuple(theories), {**self.expected, fact[0]: chance}, searched)
 
     def with_recent(self, recent: Iterable[Fact], records: Mapping[Symbol, Record]) -> "Table":
         """Once values are being forgotten, those that pass through memory weigh the theories but start no search."""
-        facts, forecasts = dict(self.facts), list(self.forecasts)
+        facts, expected = dict(self.facts), dict(self.expected)
         theories = [t for t, share in zip(self.theories, self.shares, strict=True) if share > _FAINT or not t.laws]
         rewriters = [_Rewriter(theory.laws, facts, self.computed, _BRIEF) for theory in theories]
         for cell, value in recent:
-            table = Table(self.computed, facts, tuple(theories), records=records)
-            derived = [None if (found := r.derive(cell)) is None else found[0] for r in rewriters]
-            forecasts.append(table.forecast(as_term(cell), derived).only(value))
-            guess = table._guess((cell, value))
-            theories = [_scored(theory, found, value, guess) for theory, found in zip(theories, derived, strict=True)]
+            table = Table(self.computed, self.prior, facts, tuple(theories))
+            theories, expected[cell] = table.weighed((cell, value), rewriters)
             facts[cell] = value
         theories.sort(key=lambda theory: -theory.log_weight)
-        return Table(self.computed, facts, tuple(theories), tuple(forecasts), self.searched, records)
+        return Table(self.computed, self.prior, facts, tuple(theories), expected, self.searched, records)
 
     def derive(self, cell: Cell) -> int | None:
         """What the best laws give for a cell, whatever was observed of it."""
@@ -151,17 +149,13 @@ class Table:
         found = (_Rewriter(laws, self.facts, computed, _BRIEF) if far else self.rewriters()[0]).derive(cell)
         return None if found is None else found[0]
 
-    def _guess(self, fact: Fact) -> float:
-        earlier = [other for known, other in self.facts.items() if function_of(known) == function_of(fact[0])]
-        return _log_guess(earlier.count(fact[1]), len(earlier), fact[1])
 
-
-def _scored(theory: Theory, derived: int | None, value: int, guess: float) -> Theory:
+def _scored(theory: Theory, derived: int | None, value: int, guess: float, prior: Prior) -> Theory:
     laws, weight, hits, misses = theory
     if derived is None:
         return Theory(laws, weight + guess, hits, misses)
     right = derived == value
-    change = _log_record(hits + right, misses + (not right)) - _log_record(hits, misses)
+    change = _log_record(hits + right, misses + (not right), prior) - _log_record(hits, misses, prior)
     return Theory(laws, weight + change + (0 if right else guess), hits + right, misses + (not right))
 
 
@@ -175,8 +169,8 @@ def _length(term: Term) -> tuple[int, int]:
 class _Search:
     """Beam search over sets of laws, adding or removing one at a time."""
 
-    def __init__(self, facts: Mapping[Cell, int], computed: Computed) -> None:
-        self.facts, self.computed = facts, computed
+    def __init__(self, facts: Mapping[Cell, int], computed: Computed, prior: Prior) -> None:
+        self.facts, self.computed, self.prior = facts, computed, prior
         self.functions = sorted(set(map(function_of, facts)), key=str)
         # Smaller cells first, whatever order they came in, so that recursion finds what it needs.
         self.cells = sorted(facts, key=lambda cell: (order(cell), self.functions.index(function_of(cell))))
@@ -184,7 +178,7 @@ class _Search:
         self.guesses = {}
         for cell in self.cells:
             function, value = function_of(cell), facts[cell]
-            self.guesses[cell] = _log_guess(repeats[function, value], repeats[function], value)
+            self.guesses[cell] = _log_guess(repeats[function, value], repeats[function], value, prior.novelty)
             repeats.update([function, (function, value)])
         self.symbols = 5 + len(self.functions) + len(computed - {"<"})
         self.scores: dict[tuple[Law, ...], tuple[Theory, frozenset[Cell]]] = {}
@@ -193,7 +187,7 @@ class _Search:
         """Its length as a code, untempered: with cheaper laws, false ones turn up in random tables."""
         nodes, digits = _length(law.right)
         patterns = sum(2 + 3 * arg.name if arg.op == "numeral" else 1 + 1.5 * arg.depth for arg in law.left.args)
-        return _LAW_COST + patterns * log(2) + nodes * log(self.symbols) + digits * log(8)
+        return (self.prior.law_bits + patterns) * log(2) + nodes * log(self.symbols) + digits * log(8)
 
     def score(self, laws: Iterable[Law]) -> Theory:
         ordered = tuple(sorted(laws, key=lambda law: (self.cost(law), law.left.digest, law.right.digest)))
@@ -209,7 +203,7 @@ class _Search:
                     misses += 1
                     if misses > 2 + len(self.cells) // 10:
                         break  # hopeless, and its derivations may be long
-            weight = _log_record(len(explained), misses) - sum(map(self.cost, ordered))
+            weight = _log_record(len(explained), misses, self.prior) - sum(map(self.cost, ordered))
             weight += sum(guess for cell, guess in self.guesses.items() if cell not in explained)
             self.scores[ordered] = Theory(ordered, weight, len(explained), misses), frozenset(explained)
         return self.scores[ordered][0]

@@ -1,21 +1,22 @@
 """What discovery has found, for people to read."""
 
 from collections.abc import Hashable, Iterable, Iterator
-from itertools import combinations
-from math import log
+from math import exp, log
 from typing import NamedTuple
 
 from logicprob.learning.learner import Learner
-from logicprob.learning.links import best_links, own_links
-from logicprob.learning.rules import closed, generalisation, reading
-from logicprob.learning.tally import Context, Feature, Tally
-from logicprob.learning.urns import Urn
-from logicprob.logic.clauses import Symbol, variables
+from logicprob.learning.links import Link
+from logicprob.learning.rates import log_spike, next_chance
+from logicprob.learning.samples import Column
+from logicprob.learning.wording import anyone, closed
+from logicprob.logic.clauses import Symbol, symbol, variables
+from logicprob.syntax.canonical import negate
 from logicprob.syntax.printer import decimal
 from logicprob.syntax.statements import subject
-from logicprob.syntax.trees import Sentence
+from logicprob.syntax.trees import Sentence, all_of
 
 _FEW = 2  # observations, below which nothing is worth reporting
+_SURE = 0.9  # the share of the theories with some equation, for the best to be told
 
 
 class Rate(NamedTuple):
@@ -35,59 +36,49 @@ class Rate(NamedTuple):
         return str(self)
 
 
-def _contexts(tally: Tally, predicate: Symbol) -> list[tuple[Context, float]]:
-    """Everywhere, and then each link with its log posterior odds."""
-    own = [Feature(predicate, truth, backwards=True) for truth in (True, False) if predicate[1] == 2]
-    own += tally.places.get(predicate, [])
-    links = best_links(tally, predicate) + own_links(tally, predicate, own)
-    return [((), 0.0), *((link.context, link.log_posterior) for link in links)]
+def _of_anyone(predicate: Symbol) -> Sentence:
+    return Column(predicate).atom(anyone(predicate[1], [predicate[0]]))
 
 
-def _convincing(tally: Tally) -> float:
+def _convincing(learner: Learner) -> float:
     """Log odds that allow for each predicate's having had its own chance of a fluke."""
-    return log(20 * (1 + len(tally.seen) / 2))
+    return log(20 * (1 + len(learner.samples.observed)))
 
 
 def generalisations(learner: Learner, subjects: Iterable[Hashable]) -> Iterator[Sentence]:
     """Universals about these symbols that the observations bear out, even allowing for how many were tried."""
-    learner.catch_up()
-    tally = learner.tally
-    rules, symbols = [], [subject for subject in subjects if isinstance(subject, tuple)]
+    symbols = [name for name in subjects if isinstance(name, tuple)]
     for predicate in symbols:
-        for context, log_odds in _contexts(tally, predicate):
-            true, false = tally.counts(predicate, context)
-            if true + false >= _FEW and not (true and false):
-                # A rule is not told if it would hold with one condition fewer.
-                if not context:
-                    yield generalisation(Feature(predicate, not false), ())
-                elif all(all(tally.counts(predicate, part)) for part in combinations(context, len(context) - 1)):
-                    rules.append((log_odds, _positively(Feature(predicate, not false), context)))
+        true, false = learner.counts(predicate)
+        if true + false >= _FEW and not (true and false) and not learner.unlisted(predicate):
+            yield closed(~_of_anyone(predicate) if false else _of_anyone(predicate))
+    laws = [law for link in learner.links(symbols) for law in link.laws()]
     # A wide table has flukes. Short of convincing, only the best rule is told, with any that are about as good.
-    least = min(_convincing(tally), max((log_odds for log_odds, _ in rules), default=0) - 1)
-    yield from (rule for log_odds, rule in rules if log_odds > least)
+    least = min(_convincing(learner), max((law.score for law in laws), default=0) - 1)
+    yield from (_worded(law) for law in laws if law.score > least)
     for function in filter(learner.entries.numbered.__contains__, symbols):
         table = learner.table(function)
         # Mirror images share the weight, so it is the best theory that is told, if some theory is needed.
-        if sum(share for theory, share in zip(table.theories, table.shares, strict=True) if theory.laws) > 0.9:
+        if sum(share for theory, share in zip(table.theories, table.shares, strict=True) if theory.laws) > _SURE:
             yield from (closed(Sentence("equals", None, (law.left, law.right))) for law in table.theories[0].laws)
 
 
-def _positively(conclusion: Feature, context: Context) -> Sentence:
-    """The same rule with as few negations as may be: ravens are black, not what is not black is no raven."""
-    for feature in () if conclusion.truth else context:
-        if not feature.truth:
-            moved = conclusion._replace(truth=True, backwards=feature.backwards)
-            others = [other for other in context if other != feature]
-            return generalisation(Feature(feature.predicate, True), tuple(sorted([moved, *others], key=str)))
-    return generalisation(conclusion, context)
+def _worded(law: Link) -> Sentence:
+    """With as few negations as may be: ravens are black, not what is not black is no raven."""
+    clause = [*map(negate, law.context), law.head if law.true else ~law.head]
+    conclusion = next((member for member in reversed(clause) if member.op != "not"), clause[-1])
+    premises = sorted((negate(member) for member in clause if member is not conclusion), key=str)
+    return closed(Sentence("implies", None, (all_of(premises), conclusion)) if premises else conclusion)
 
 
 def rates(learner: Learner) -> Iterator[Rate]:
     learner.catch_up()
-    tally = learner.tally
-    for predicate in tally.predicates():
-        for context, log_odds in _contexts(tally, predicate):
-            counts = tally.counts(predicate, context)
-            if sum(counts) >= _FEW and (not context or log_odds > _convincing(tally)):
-                said, given = reading(Feature(predicate, True), context)
-                yield Rate(said, Urn().rate(*counts), given)
+    for predicate in [name for name, rows in learner.samples.observed.items() if rows]:
+        if sum(learner.counts(predicate)) >= _FEW:
+            yield Rate(_of_anyone(predicate), 1 / (1 + exp(-learner.log_odds(predicate))))
+        for link in learner.links([predicate]):
+            if symbol(link.head) == predicate and link.score > _convincing(learner):
+                spike = log_spike(predicate[1], learner.prior)
+                for side in link.sides():
+                    given = all_of(side.context) if side.context else None
+                    yield Rate(side.head, next_chance(side.true, side.false, spike), given)

@@ -1,40 +1,30 @@
-"""Discovery, one question at a time: which proposals, rates and forecasts bear on it."""
+"""All that is learned from the statements, looked up by symbol. It never sees a question."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from itertools import chain
-from operator import attrgetter
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 
 from cachetools import LRUCache
 
-from logicprob.beliefs.diagrams import support
-from logicprob.beliefs.evidence import Likelihood
-from logicprob.beliefs.lessons import Lesson
-from logicprob.beliefs.network import Network
-from logicprob.beliefs.prior import Forecast, Leanings, Prior
-from logicprob.learning.attributes import boosts, rival_values, sightings_in_view
+from logicprob.learning import links
 from logicprob.learning.entries import Entries, family_facts
 from logicprob.learning.equations import Table, function_of
-from logicprob.learning.functions import Tables, credit, forecasts, functions_in, is_numeric, likely_values
-from logicprob.learning.links import Link, best_links, own_links
-from logicprob.learning.rates import UNKNOWN_EACH, Rates, urn
+from logicprob.learning.functions import Tables
+from logicprob.learning.links import Link
+from logicprob.learning.prior import Prior
+from logicprob.learning.rates import log_chance, log_spike
 from logicprob.learning.records import read_records
-from logicprob.learning.rules import antecedents, crowding, simpler_reasons
-from logicprob.learning.tally import Feature, Tally, is_about_someone, places
-from logicprob.learning.trials import Trials, laws_behind
-from logicprob.learning.urns import Urn
-from logicprob.logic.clauses import Symbol, symbol, terms, unsigned
-from logicprob.logic.constraints import clause_leaves
-from logicprob.logic.groups import Scope
-from logicprob.logic.identity import listings
+from logicprob.learning.samples import Column, Samples, is_about_someone
+from logicprob.logic.arithmetic import replace
+from logicprob.logic.clauses import Symbol, rules, symbol, unsigned
+from logicprob.logic.direction import Directed, antecedents, directed, names_in
 from logicprob.logic.knowledge import Knowledge
-from logicprob.logic.rewriting import as_entry
-from logicprob.logic.statements import vocabulary
-from logicprob.syntax.complexity import shared_size
-from logicprob.syntax.trees import Sentence, Term
+from logicprob.logic.rewriting import as_attribute, as_cell, as_entry
+from logicprob.logic.statements import Part
+from logicprob.syntax.canonical import conjuncts, negate
+from logicprob.syntax.trees import Node, Sentence, Term, numeral
 
-_MAX_LINKS = 6  # for one predicate
-_digest = attrgetter("digest")
+_COMMONEST = 100  # values of an attribute that a term may take, besides those that it is equated with
+_FEW = 2  # observations of a relation, below which it is not taken for a list
 
 
 class Learner:
@@ -43,154 +33,132 @@ class Learner:
     def __init__(self, knowledge: Knowledge, prior: Prior, tables: Tables) -> None:
         self.prior = prior
         self.knowledge, self.tables, self.computed = knowledge, tables, knowledge.theory.computed
-        self.tally = Tally()
+        self.samples = Samples()
         self.entries = Entries()
         self.read = 0
+        self.earlier: defaultdict[Symbol, list[Symbol]] = defaultdict(list)  # by the direction of assumed rules
+        self.considered: defaultdict[Symbol, list[Directed]] = defaultdict(list)  # rules, by their one head
+        self.sightings: defaultdict[Symbol, Counter[Term]] = defaultdict(Counter)  # of each function's values
+        self.values: dict[Term, Term] = {}  # as observed
+        self.found: dict[Symbol, list[Link]] = {}
         self.recent = Entries()  # held verbatim, of functions whose older values are being forgotten
         self.weighed: LRUCache[tuple[object, ...], Table] = LRUCache(8)
         self.records = read_records(s.said for s in knowledge.statements.values() if s.kind == "tally")
 
     def catch_up(self) -> None:
         for part in self.knowledge.groups.parts[self.read :]:
-            if part.is_fact:
-                self.tally.add(part.form, part.role == "observe", part.statement.said.times)
-            if part.role == "observe" and (entry := as_entry(part.form)):
-                is_recent = part.statement.kind == "observe" and symbol(part.form.args[0]) in self.records
-                (self.recent if is_recent else self.entries).add(entry)
+            self.found = {}
+            if part.role in ("assume", "observe"):
+                self.samples.add(part.form, part.role == "observe", part.statement.said.times)
+            if part.role == "observe":
+                self.read_value(part)
+            elif part.role in ("assume", "consider"):
+                self.read_rules(part)
         self.read = len(self.knowledge.groups.parts)
 
-    def table(self, function: Symbol, conditions: Sequence[Sentence] = ()) -> Table:
+    def read_value(self, part: Part) -> None:
+        if entry := as_entry(part.form):
+            is_recent = part.statement.kind == "observe" and symbol(part.form.args[0]) in self.records
+            (self.recent if is_recent else self.entries).add(entry)
+        if (sides := part.form.args if entry else as_attribute(part.form)) and sides[0] not in self.values:
+            self.values[sides[0]] = sides[1]
+            self.sightings[symbol(sides[0])][sides[1]] += part.statement.said.times
+
+    def read_rules(self, part: Part) -> None:
+        before = antecedents(part.statement.sentence)
+        for rule in (r for form in conjuncts(part.form) if form.op == "forall" for r in rules(form, self.computed)):
+            own = directed(rule.clause, before)
+            heads = [unsigned(head) for head in own.heads]
+            if part.role == "assume":
+                self.samples.add_rule(own)
+                for head in heads:
+                    self.earlier[symbol(head)] += [symbol(unsigned(m)) for m in own.clause if unsigned(m) is not head]
+            elif len(own.clause) > 1 and is_about_someone(heads[0]) and len(names_in(heads[0])) == len(rule.variables):
+                self.considered[symbol(heads[0])].append(own)
+
+    def counts(self, predicate: Symbol) -> tuple[int, int]:
         self.catch_up()
-        news = [fact for fact in map(as_entry, conditions) if fact and fact[0] not in self.entries.cells]
-        supposed = Entries(fact for fact in news if function_of(fact[0]) not in self.records)
-        table = self.tables.table(facts := family_facts([self.entries, supposed], function))
+        return self.samples.counts[predicate, True], self.samples.counts[predicate, False]
+
+    def unlisted(self, predicate: Symbol) -> int:
+        """If a relation's observations are a list of its true cases: how many rows of their names are not on it."""
+        true, false = self.counts(predicate)
+        if predicate[1] < 2 or true < max(_FEW, self.prior.listed_share * (true + false)):
+            return 0
+        names = sum(self.samples.times.get(row, 1) for row in self.samples.observed[predicate]) / len(
+            self.samples.observed[predicate]
+        )
+        return max(round((len(self.samples.names[predicate]) * names) ** predicate[1]) - true - false, 0)
+
+    def log_spike(self, predicate: Symbol) -> float:
+        return log_spike(predicate[1], self.prior)
+
+    def log_odds(self, predicate: Symbol) -> float:
+        """That the next draw is true, if no link or rule bears on the predicate."""
+        (true, false), rest = self.counts(predicate), (self.log_spike(predicate), self.unlisted(predicate))
+        return log_chance(true + 1, false, *rest) - log_chance(true, false + 1, *rest)
+
+    def links(self, predicates: Iterable[Symbol]) -> list[Link]:
+        """Those of these predicates, and of all that links tie them to. Of one head's links, the first that fits wins."""
+        self.catch_up()
+        return list(dict.fromkeys(link for predicate in predicates for link in self.network(predicate)))
+
+    def network(self, predicate: Symbol) -> list[Link]:
+        if predicate not in self.found:
+            members, candidates, own = [predicate], dict[Link, None](), list[Link]()
+            for member in members:
+                if (sample := self.samples.homes.get(Column(member))) is not None:
+                    new = links.candidates(sample, member, self.prior)
+                    candidates |= dict.fromkeys(new)
+                    members += dict.fromkeys(name for link in new for name in link.symbols if name not in members)
+                    own += [] if self.unlisted(member) else links.column_links(self.samples, member, self.prior)
+                    own += self.rivals(member)
+            best = links.chosen(list(candidates), self.earlier)
+            said = {side.rule(truth) for link in best for side in link.sides() for truth in (False, True)}
+            every = sorted([*best, *(link for link in own if link.rule() not in said)], key=_precedence)
+            self.found |= dict.fromkeys(members, every)
+        return self.found[predicate]
+
+    def rivals(self, predicate: Symbol) -> Iterator[Link]:
+        """For each considered rule that has met an exception, "most are"."""
+        for clause, heads in self.considered.get(predicate, ()):
+            head, context = unsigned(heads[0]), tuple(negate(member) for member in clause if member is not heads[0])
+            for row, (truth, _) in self.samples.observed[predicate].items():
+                values: dict[Node, Node] = dict(zip(head.args, row, strict=True))
+                if truth != (head is heads[0]) and all(
+                    self.is_known(replace(c, values, self.computed)) for c in context
+                ):
+                    yield Link(head, context)
+                    break
+
+    def is_known(self, literal: Sentence) -> bool:
+        if attribute := as_attribute(literal):
+            return self.values.get(attribute[0]) is attribute[1]
+        return not conjuncts(literal) or self.samples.truth.get(unsigned(literal)) == (literal.op != "not")
+
+    def likely_values(self, term: Term) -> list[Term]:
+        """For a function of individuals that is not observed: what its equations give, or its commonest values."""
+        self.catch_up()
+        if term in self.values or symbol(term) not in self.sightings:
+            return []
+        if cell := as_cell(term):
+            table = self.table(symbol(term))
+            values = (table.value(cell, rewriter) for _, rewriter in table.likely)
+            return [numeral(value) for value in dict.fromkeys(values) if value is not None]
+        counts = self.sightings[symbol(term)]
+        return sorted(counts, key=lambda value: (-counts[value], value.digest))[:_COMMONEST]
+
+    def table(self, function: Symbol) -> Table:
+        self.catch_up()
+        table = self.tables.table(facts := family_facts(self.entries, function))
         if not self.records:
             return table
         fading = self.records.keys() & map(function_of, table.facts)
-        passing = dict.fromkeys([*self.recent.of(fading), *Entries(news).of(fading)])
-        recent = tuple(fact for fact in passing if fact[0] not in self.entries.cells)
+        recent = tuple(fact for fact in self.recent.of(fading) if fact[0] not in self.entries.cells)
         if (facts, recent) not in self.weighed:
             self.weighed[facts, recent] = table.with_recent(recent, self.records)
         return self.weighed[facts, recent]
 
-    def likely(self, term: Term) -> list[Term]:
-        """The values that the learned tables suggest for a term."""
-        self.catch_up()
-        functions = dict.fromkeys(symbol(part) for part in terms(term) if part.args) if is_numeric(term) else {}
-        tables = map(self.table, functions)
-        return [entry.args[1] for table in tables if table.facts for entry in likely_values(table.forecast(term))]
 
-    def lone_odds(self, atom: Sentence) -> float | None:
-        self.catch_up()
-        if not is_about_someone(atom) or atom.name in self.computed:
-            return 0.0
-        if _links_for(self.tally, [atom])[symbol(atom)]:
-            return None
-        return Urn().log_odds(*self.tally.counts(symbol(atom)))
-
-    def lesson(self, scope: Scope, asked: Sequence[Sentence], conditions: Sequence[Sentence]) -> Lesson:
-        self.catch_up()
-        tally, question = self.tally.also_observing(conditions), clause_leaves(asked)
-        atoms = sorted((a for a in question if is_about_someone(a) and a not in tally.truth), key=_digest)
-        links = _links_for(tally, atoms)
-        # Folded islands must differ wherever a context does.
-        contexts = [f.atom(a.args) for a in atoms for link in links[symbol(a)] for f in link.context if f.place is None]
-        if contexts and scope.folds:
-            scope = self.knowledge.groups.scope([*asked, *conditions, *contexts])
-
-        forms = [*asked, *conditions, *(part.form for part in scope.parts if part.role != "theory")]
-        facts = [*scope.forms("assume", "observe"), *conditions]
-        settled = set(map(unsigned, facts))
-        named = [leaf for leaf in clause_leaves([*asked, *scope.forms("consider")]) if leaf.op == "forall"]
-        open_hypotheses = [leaf for leaf in named if leaf not in settled]
-        laws = laws_behind(question, self.computed) if self.computed or self.entries.cells else []
-        credits = _where_known([*open_hypotheses, *laws], lambda leaf: self.credit(leaf, conditions))
-        trials = Trials(scope.parts, self.prior, self.computed)
-        laws = [law for law in laws if (trials.log_odds(law) or 0) > 0 or law in dict(credits)]
-        reasons = simpler_reasons(named, scope.forms("assume"), tally, self.computed)
-        unwelcome = crowding(forms, self.computed) if reasons else ()
-        proposals = (*(reason for reason in reasons if reason not in unwelcome), *laws)
-        for hypothesis in dict.fromkeys([*proposals, *open_hypotheses]):
-            for predicate, context in antecedents(hypothesis, self.computed):
-                rival = Link(context, self.prior.log_weight(shared_size(hypothesis)))
-                links[predicate] = [rival, *(link for link in links.get(predicate, []) if link.context != context)]
-                del links[predicate][_MAX_LINKS:]
-
-        hypotheses = frozenset([*proposals, *(leaf for leaf in clause_leaves(forms) if leaf.op == "forall")])
-        used = (name for form in forms for name in vocabulary(form).symbols if name not in trials.defined)
-        symbols = dict.fromkeys(name for name in used if name[1] and name[0] not in self.computed)
-        # Stated probabilities hold before the observations, so the coins that they are fitted to must not learn.
-        coins = [] if scope.believed() else sorted(symbols, key=str)
-        rates = tuple((name, _coin(tally, name, hypotheses)) for name in coins)
-        expected = self.expectations(forms, conditions)
-        plain = {leaf.args[0] for leaf in question if as_entry(leaf)}
-        nested = [t for leaf in question for t in terms(leaf) if t in expected and t not in plain]
-        values = tuple(value for term in nested for value in likely_values(expected[term]))
-
-        def correction(network: Network, evidence: list[Likelihood], variables: list[int]) -> list[Likelihood]:
-            observed = [variable for likelihood in evidence for variable in support(likelihood.diagram)]
-            return Rates(network, tally, scope.folds, atoms, links, symbols).likelihoods(observed, variables)
-
-        seen = sightings_in_view(scope, asked)
-        listed = {symbol(term) for fact in facts for term, _ in listings(fact, self.computed)}
-        leanings = Leanings(
-            rates,
-            tuple(expected[term] for term in sorted(expected, key=_digest)),
-            credits,
-            _where_known(clause_leaves([*forms, *proposals]), trials.log_odds),
-            boosts(seen | dict.fromkeys(conditions, 1), scope.sightings, listed, self.prior, "<" in self.computed),
-        )
-        rivals = rival_values(question, seen, scope.sightings)
-        return Lesson(scope, (*proposals, *values, *rivals), leanings, correction if symbols else None)
-
-    def expectations(self, forms: list[Sentence], conditions: Sequence[Sentence]) -> dict[Term, Forecast]:
-        expected: dict[Term, Forecast] = {}
-        if self.entries.cells or any(map(as_entry, conditions)):
-            numeric = dict.fromkeys(t for form in forms for t in terms(form) if t.args and is_numeric(t))
-            for function in functions_in(forms):
-                if (table := self.table(function, conditions)).facts:
-                    expected |= forecasts(table, (term for term in numeric if symbol(term) == function))
-        return expected
-
-    def credit(self, hypothesis: Sentence, conditions: Sequence[Sentence]) -> float | None:
-        """Log odds from working out its instances by what was learned."""
-        tables = (self.table(function, conditions) for function in functions_in([hypothesis]))
-        odds = (credit(table, hypothesis) for table in tables if table.facts)
-        return next((one for one in odds if one is not None), None)
-
-
-def _where_known(
-    leaves: Iterable[Sentence], log_odds: Callable[[Sentence], float | None]
-) -> tuple[tuple[Sentence, float], ...]:
-    found = [(leaf, odds) for leaf in leaves if (odds := log_odds(leaf)) is not None]
-    return tuple(sorted(found, key=lambda pair: pair[0].digest))
-
-
-def is_run(parts: Sequence[Sentence]) -> bool:
-    """Whether these hold more facts about one predicate or function than a single lesson can learn across."""
-    atoms = [unsigned(part) for part in parts]
-    draws = Counter(symbol(atom) for atom in atoms if is_about_someone(atom))
-    return max(draws.values(), default=0) > UNKNOWN_EACH or sum(as_entry(atom) is not None for atom in parts) > 1
-
-
-def _coin(tally: Tally, predicate: Symbol, hypotheses: frozenset[Sentence]) -> float:
-    """The fixed coin, for draws that the urn's likelihood leaves out. A lone draw is not its own evidence."""
-    true, false = tally.counts(predicate)
-    return urn(predicate, (), hypotheses).log_odds(*((true, false) if true + false > 1 else (0, 0)))
-
-
-def _links_for(tally: Tally, atoms: list[Sentence]) -> dict[Symbol, list[Link]]:
-    """For each predicate asked about, its best links among what is known, or asked earlier, of the same row."""
-    usable: dict[Symbol, list[list[Feature]]] = {}
-    earlier: dict[object, list[Feature]] = {}
-    for atom in atoms:
-        row = atom.args
-        usable.setdefault(symbol(atom), []).extend([tally.known_of(row), list(earlier.get(row, ())), places(atom)])
-        for truth in (False, True):
-            earlier.setdefault(row, []).append(Feature(symbol(atom), truth))
-            if len(row) == 2:
-                earlier.setdefault(row[::-1], []).append(Feature(symbol(atom), truth, backwards=True))
-    return {
-        p: (own_links(tally, p, chain(*lists)) if p[1] > 1 else []) + best_links(tally, p, chain(*lists))
-        for p, lists in usable.items()
-    }
+def _precedence(link: Link) -> tuple[object, ...]:
+    return -len(link.context), -link.score, link.rule().digest

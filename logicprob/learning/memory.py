@@ -97,7 +97,7 @@ def _lost_verdicts(before: Knowledge, after: Knowledge, standing: Sequence[State
     still, lost = _refuted(after, refuted), []
     for form in (form for form in refuted if form not in still):
         proof = before.proof(before.read([Said("observe", from_form(form))]))
-        premises = [statement.form for statement in proof if statement in standing]
+        premises = [statement.form for statement in proof or standing if statement in standing]
         lost.append(Said("remember", from_form(negate(conjoin([form, *premises])))))
     return lost
 

@@ -11,7 +11,7 @@ from functools import reduce
 
 from logicprob.errors import LogicprobError
 from logicprob.learning.equations import Record
-from logicprob.learning.rules import anyone
+from logicprob.learning.wording import anyone
 from logicprob.logic.clauses import Symbol, symbol, variables
 from logicprob.syntax.printer import excerpt
 from logicprob.syntax.statements import Said

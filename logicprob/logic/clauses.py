@@ -124,10 +124,10 @@ class Rule:
 @remembered
 def rules(source: Sentence, computed: Computed) -> tuple[Rule, ...]:
     """What a universal, or its negation, says: quantifiers dropped, with a witness for each existential."""
-    return tuple(Rule(source, clause) for clause in clauses(_skolemise(source, computed)))
+    return tuple(Rule(source, clause) for clause in clauses(skolemised(source, computed)))
 
 
-def _skolemise(source: Sentence, computed: Computed) -> Sentence:
+def skolemised(source: Sentence, computed: Computed) -> Sentence:
     numbers = count()
     done: dict[tuple[Sentence, bool, tuple[Term, ...]], Sentence] = {}
 

@@ -1,51 +1,38 @@
-"""Definitions. `forall x. P(x) <-> φ` only names φ, so it matters only for the atoms of P that are in view."""
+"""Definitions: `forall x. P(x) <-> φ` makes P short for φ."""
 
-from collections import Counter
-from collections.abc import Iterable
 from functools import reduce
+from typing import NamedTuple
 
 from logicprob.logic.arithmetic import Computed, normalise
-from logicprob.logic.clauses import Symbol, remembered, symbol
-from logicprob.logic.statements import Part, vocabulary
+from logicprob.logic.clauses import remembered
+from logicprob.logic.quantifiers import instance
 from logicprob.syntax.trees import Sentence, variable
 
-Definitions = tuple[tuple[Sentence, Symbol], ...]  # each form with the predicate that it helps to define
 
+class Definition(NamedTuple):
+    """The `head` is an atom whose arguments are named variables, or else a ground atom. The `body` is a form."""
 
-def definitions(parts: list[Part], asked: Iterable[Sentence]) -> Definitions:
-    """Those whose predicates are in no other general sentence, unless that is such a definition too."""
-    waiting = {p.statement: symbol(s[0]) for p in parts if p.role == "assume" and (s := _sides(p.statement.sentence))}
-    if not waiting:
-        return ()
-    forms = [*asked, *(statement.topic for statement in dict.fromkeys(part.statement for part in parts))]
-    uses = Counter(name for form in forms if vocabulary(form).general for name in vocabulary(form).symbols)
-    found = {}
-    while free := [statement for statement, name in waiting.items() if uses[name] == 1]:
-        for statement in free:
-            found[statement] = waiting.pop(statement)
-            uses.subtract(vocabulary(statement.topic).symbols)
-    return tuple((part.form, found[part.statement]) for part in parts if part.statement in found)
+    head: Sentence
+    body: Sentence
 
 
 @remembered
-def meaning(sentence: Sentence, computed: Computed) -> tuple[Symbol, Sentence] | None:
-    """If it is a definition: the predicate, and what that means, as a form whose index 0 is the last argument."""
-    if (sides := _sides(sentence)) is None:
-        return None
-    name, body = sides
-    form = normalise(reduce(lambda inner, arg: Sentence("forall", arg.name, (inner,)), name.args[::-1], body), computed)
-    return symbol(name), reduce(lambda outer, _: outer.args[0], name.args, form)
-
-
-@remembered
-def _sides(sentence: Sentence) -> tuple[Sentence, Sentence] | None:
-    """The atom that it defines, and the rest."""
-    bound = set()
+def as_definition(sentence: Sentence, computed: Computed) -> Definition | None:
+    """If the sentence, as it was typed, is one. With a bare atom on each side, neither defines the other."""
+    bound = []
     while sentence.op == "forall":
-        bound.add(variable(sentence.name))
+        bound.append(sentence.name)
         sentence = sentence.args[0]
-    for name, body in (sentence.args, sentence.args[::-1]) if bound and sentence.op == "iff" else ():
-        plain = name.op == "atom" and name.name != "<" and set(name.args) == bound and len(name.args) == len(bound)
-        if plain and (body.op != "atom" or body.name == "<") and symbol(name) not in vocabulary(body).symbols:
-            return name, body
+    for head, body in (sentence.args, sentence.args[::-1]) if sentence.op == "iff" else ():
+        bare = body.args[0] if body.op == "not" else body
+        is_plain = not bound or sorted(head.args, key=str) == sorted(map(variable, bound), key=str)
+        if head.op == "atom" and head.name != "<" and is_plain and (bare.op != "atom" or bare.name == "<"):
+            head, body = (opened(side, tuple(bound), computed) for side in (head, body))
+            return Definition(head, body)
     return None
+
+
+def opened(sentence: Sentence, names: tuple[str, ...], computed: Computed) -> Sentence:
+    """The form of a sentence with free variables. They are renamed `each0`, `each1` and so on."""
+    form = normalise(reduce(lambda body, name: Sentence("forall", name, (body,)), reversed(names), sentence), computed)
+    return reduce(lambda outer, place: instance(outer, variable(f"each{place}"), computed), range(len(names)), form)

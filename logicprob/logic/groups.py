@@ -3,16 +3,22 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
 
 from cachetools import LRUCache
 
-from logicprob.logic.clauses import Symbol, leaves, quantified_literals, remembered, rules, signed_leaves, symbol
-from logicprob.logic.constraints import lists_everyone
-from logicprob.logic.finite import is_function_free
-from logicprob.logic.idle import Idle, Sightings
+from logicprob.logic.clauses import (
+    Rule,
+    Symbol,
+    leaves,
+    quantified_literals,
+    remembered,
+    rules,
+    signed_leaves,
+    symbol,
+    unsigned,
+)
+from logicprob.logic.idle import Idle
 from logicprob.logic.islands import Fold, Islands
-from logicprob.logic.stated import relates_strangers
 from logicprob.logic.statements import Part, Role, Statement, may_bound_domain, vocabulary
 from logicprob.syntax.canonical import negate
 from logicprob.syntax.statements import Said
@@ -26,7 +32,6 @@ class Scope:
     parts: list[Part]
     folds: list[Fold]
     background: list[Part]
-    sightings: Sightings = field(default_factory=dict)  # of the idle attributes that are left out
 
     def forms(self, *roles: Role) -> tuple[Sentence, ...]:
         return tuple(dict.fromkeys([part.form for part in self.parts if part.role in roles]))
@@ -49,7 +54,11 @@ class _Group:
     reaches: bool = False  # some part bears on atoms that it does not mention
     believes: bool = False  # some part is a stated probability
     counts_heads: bool = False  # some part may turn on how many individuals there are
-    foldable: bool = True
+    equates: bool = False  # some fact has an equation or a comparison, and so may list a range
+    lists: bool = False  # some universal may list the things that a predicate is true of
+    unkeyed: list[Term] = field(default_factory=list)  # constants that tie it to no other group so far
+    observed: bool = False  # some part is an observation
+    is_sample: bool = True  # every part is an observed literal about names
     affirmative: bool = True  # its facts hold if every predicate is true of everyone
 
 
@@ -63,7 +72,8 @@ class Groups:
         self.parts: list[Part] = []
         self.groups: dict[Hashable, _Group] = {}
         self.bounding: list[Hashable] = []
-        self.closing: list[Hashable] = []  # those of them that list everyone, and so give quantifiers their meaning
+        self.closing: list[Hashable] = []  # those of them that may list everyone, and so bear on every name
+        self.stated: defaultdict[Symbol, set[Role]] = defaultdict(set)  # the kinds of statement that use each symbol
         self.by_atom: defaultdict[Node, list[Part]] = defaultdict(list)
         self.by_constant: defaultdict[Term, dict[Symbol, None]] = defaultdict(dict)
         self.idle = Idle()
@@ -76,17 +86,26 @@ class Groups:
             self.parts.append(part)
             keys = self.keys(form) or [None]
             group = self.unite(keys)
+            group.lists |= role != "theory" and part.is_fact and _may_list(form)
+            group.unkeyed += words.constants
+            while group.lists and group.unkeyed:  # a name that may be on a list is as good as equated
+                names, group.unkeyed = group.unkeyed, []
+                linked = [key for name in names for key in self.by_constant.get(name, ())]
+                group = self.unite([keys[0], *names, *linked])
             group.parts.append(part)
             for awake in self.idle.add(part):
-                (group.general if vocabulary(awake.form).general or not awake.is_fact else group.plain).append(awake)
+                (group.plain if _is_plain(awake) else group.general).append(awake)
             group.reaches |= words.reaches
             group.counts_heads |= _counts_heads(form)
-            if role == "believe":
-                group.believes = True
-                group.foldable &= not relates_strangers(statement.said, frozenset())
+            group.believes |= role == "believe"
+            group.equates |= role != "theory" and (words.equates or ("<", 2) in words.symbols)
+            group.observed |= role == "observe"
+            group.is_sample &= role == "observe" and unsigned(form).op == "atom" and not words.reaches
+            for name in words.symbols:
+                self.stated[name].add("believe" if statement.kind == "believe" else role)
             if role != "theory" and part.is_fact and may_bound_domain(form):
                 self.bounding.append(keys[0])
-                if form.op == "forall" and any(map(lists_everyone, rules(form, frozenset()))):
+                if form.op == "forall" and any(map(_lists_everyone, rules(form, frozenset()))):
                     self.closing.append(keys[0])
             for leaf in _subjects(form):
                 self.by_atom[leaf].append(part)
@@ -116,7 +135,11 @@ class Groups:
                 group.reaches |= other.reaches
                 group.believes |= other.believes
                 group.counts_heads |= other.counts_heads
-                group.foldable &= other.foldable
+                group.equates |= other.equates
+                group.lists |= other.lists
+                group.unkeyed += other.unkeyed
+                group.observed |= other.observed
+                group.is_sample &= other.is_sample
                 group.affirmative &= other.affirmative
                 keys = keys + other.keys
         for key in keys:
@@ -128,19 +151,17 @@ class Groups:
     def around(self, forms: Iterable[Sentence]) -> list[_Group]:
         return self.find(key for form in forms for key in self.keys(form) or [None])
 
-    def scope(self, forms: Sequence[Sentence]) -> Scope:
+    def scope(self, forms: Sequence[Sentence], whole: bool = False) -> Scope:
+        """What a proof could need. With `whole`, also the rest of those groups, which may be evidence of a rate."""
         groups, bounding = self.around(forms), self.find(self.bounding)
-        general = chain(forms, (part.form for group in groups for part in group.general))
-        if self.closing and any(quantified_literals(form) and is_function_free(form) for form in general):
-            groups = list(dict.fromkeys(groups + self.find(self.closing)))
-        asks_size, sightings = any(map(_counts_heads, forms)), {}
-        if any(group.reaches for group in groups) or any(vocabulary(form).reaches for form in forms):
+        groups = list(dict.fromkeys(groups + self.find(self.closing))) if whole else groups
+        asks_size = any(map(_counts_heads, forms))
+        if whole or any(group.reaches for group in groups) or any(vocabulary(form).reaches for form in forms):
             counted = asks_size or bounding or any(group.counts_heads for group in groups)
             # Where individuals may be few, nobody is surely one of a kind.
             called = self.idle.among(group.parts for group in groups) if counted else self.idle.called_up(forms)
             parts, folds = self.fold(groups, [*forms, *(part.form for part in called)])
             parts += called
-            sightings = self.idle.out_of_view(chain(forms, (part.form for part in parts)), called)
         else:
             parts, folds = self.linked_by_atoms(forms), []
         if asks_size or not set(bounding).isdisjoint(groups):
@@ -149,7 +170,7 @@ class Groups:
             bounding += groups
         inside = {part.number for part in parts}
         rest = [part for group in bounding for part in group.parts if part.number not in inside]
-        return Scope(sorted(parts), folds, sorted(rest), sightings)
+        return Scope(sorted(parts), folds, sorted(rest))
 
     def linked_by_atoms(self, forms: Sequence[Sentence]) -> list[Part]:
         """With no rule about, parts bear on one another only through the very same atom or cell."""
@@ -166,8 +187,6 @@ class Groups:
 
     def fold(self, groups: list[_Group], forms: Sequence[Sentence]) -> tuple[list[Part], list[Fold]]:
         general = [part for group in groups for part in group.general]
-        if not all(group.foldable for group in groups):
-            return general + [part for group in groups for part in group.plain], []
         singling = [part.form for part in general] + [form for form in forms if quantified_literals(form)]
         key = tuple(groups), frozenset(name for form in singling for name in vocabulary(form).constants)
         # Only the facts that are new since the last such question need sorting into islands.
@@ -182,9 +201,10 @@ class Groups:
         return general + plain, folds
 
     def is_lone_atom(self, form: Sentence) -> bool:
+        """Whether it is a new atom about names, and all that is said of its predicate is observed of other names."""
         if form.op != "atom" or form.depth > 1 or form in self.by_atom or self.bounding:
             return False
-        return not any(group.reaches for group in self.around([form]))
+        return all(group.is_sample for group in self.around([form]))
 
     def is_harmless(self, form: Sentence) -> bool:
         """Whether it plainly cannot contradict what is known, so that adding it needs no proof search.
@@ -203,6 +223,20 @@ class Groups:
             return signs[0] if len(signs) == 1 else None
 
         return _holds_if_uniform(form, undisputed)
+
+
+def _is_plain(part: Part) -> bool:
+    """Whether it may be folded with others like it. An axiom on several atoms singles its individuals out."""
+    is_literal = unsigned(part.form).op != "conjunction"
+    return part.is_fact and not vocabulary(part.form).general and (is_literal or part.role in ("observe", "lemma"))
+
+
+def _may_list(form: Sentence) -> bool:
+    return may_bound_domain(form) or (form.op == "forall" and ("<", 2) in vocabulary(form).symbols)
+
+
+def _lists_everyone(rule: Rule) -> bool:
+    return len(rule.variables) == 1 and all(member.op == "equals" and member.depth == 1 for member in rule.clause)
 
 
 @remembered

@@ -1,19 +1,16 @@
 """Attributes that nothing else touches, such as each of a thousand facts like `age(ann) = 34`.
 
 If nothing equates Ann with anyone, she may be one of a kind. If nothing else speaks of her age, or of everyone's,
-that age may then be anything. So the fact is *idle*: it has no bearing on a question that does not name her, except
-as one more sighting of its value.
+that age may then be anything. So the fact is *idle*: it has no bearing on a question that does not name her.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Iterable
 
-from logicprob.logic.clauses import Symbol, remembered, symbol
-from logicprob.logic.identity import as_attribute
+from logicprob.logic.clauses import remembered, symbol
+from logicprob.logic.rewriting import as_attribute
 from logicprob.logic.statements import Part, vocabulary
-from logicprob.syntax.trees import Sentence, Term, walk
-
-Sightings = dict[Symbol, Counter[Term]]  # how often each function was observed to have each value
+from logicprob.syntax.trees import Sentence, walk
 
 
 class Idle:
@@ -21,7 +18,6 @@ class Idle:
         self.parts: dict[int, Part] = {}
         self.touched: set[Hashable] = set()
         self.sleeping: defaultdict[Hashable, list[Part]] = defaultdict(list)  # by what would wake them
-        self.sightings: defaultdict[Symbol, Counter[Term]] = defaultdict(Counter)
 
     def add(self, part: Part) -> list[Part]:
         """Returns the parts that are not idle after all: this one, perhaps, and those that it touches."""
@@ -32,11 +28,9 @@ class Idle:
             self.touched.add(touch)
             for other in self.sleeping.pop(touch, ()):
                 if self.parts.pop(other.number, None) is not None:
-                    _count(self.sightings, other, -1)
                     awake.append(other)
         if is_idle:
             self.parts[part.number] = part
-            _count(self.sightings, part, 1)
             for trigger in triggers:
                 self.sleeping[trigger].append(part)
         return awake
@@ -49,20 +43,6 @@ class Idle:
 
     def among(self, groups: Iterable[list[Part]]) -> list[Part]:
         return [part for parts in groups for part in parts if part.number in self.parts] if self.parts else []
-
-    def out_of_view(self, forms: Iterable[Sentence], in_view: Iterable[Part]) -> Sightings:
-        """For the functions in these forms, the sightings that are idle and not in view."""
-        functions = {name: None for form in forms for name in vocabulary(form).symbols} if self.sightings else {}
-        found = {function: self.sightings[function].copy() for function in functions if function in self.sightings}
-        for part in in_view:
-            _count(found, part, -1)
-        return {function: +counts for function, counts in found.items()}
-
-
-def _count(sightings: Sightings, part: Part, sign: int) -> None:
-    if part.role == "observe":
-        term, value = as_attribute(part.form) or part.form.args
-        sightings[symbol(term)][value] += sign * part.statement.said.times
 
 
 def _triggers(form: Sentence) -> tuple[Hashable, ...]:

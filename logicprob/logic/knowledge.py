@@ -1,7 +1,6 @@
 """The list of statements, and what can be proved from it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import reduce
 
 from logicprob.errors import Contradiction, LimitExceeded, ParseError
@@ -12,7 +11,7 @@ from logicprob.logic.islands import with_stand_ins
 from logicprob.logic.prover import Prover
 from logicprob.logic.statements import Statement
 from logicprob.logic.theories import Theory
-from logicprob.syntax.canonical import TRUE, conjoin, conjuncts
+from logicprob.syntax.canonical import TRUE, conjuncts
 from logicprob.syntax.parser import both_roles
 from logicprob.syntax.printer import excerpt
 from logicprob.syntax.statements import Kind, Said, free_variables
@@ -20,7 +19,6 @@ from logicprob.syntax.trees import Node, Sentence, walk
 
 MAX_DEPTH = 10_000  # of a canonical form
 MAX_QUANTIFIERS = 50
-_FEW_HYPOTHESES = 12
 
 
 class Knowledge:
@@ -83,32 +81,14 @@ class Knowledge:
     def prover(self, scope: Scope, facts: Sequence[Sentence], askable: Sequence[Sentence]) -> Prover:
         return Prover([*(part.form for part in scope.facts()), *facts], askable, self.theory.computed)
 
-    def unrefuted(self, scope: Scope) -> Scope:
-        """Where many universals are considered, those already refuted would only get in the way of the rest."""
-        universals = [form for form in scope.forms("consider") if form.op == "forall"]
-        if len(universals) <= _FEW_HYPOTHESES or not scope.forms("observe"):
-            return scope
-        prover = self.prover(scope, [], universals)
-        if prover.refute(universals) is None:
-            return scope
-        refuted = {form for form in universals if prover.refute([form]) is not None}
-        return replace(scope, parts=[part for part in scope.parts if part.form not in refuted])
-
-    def refutes(self, new: list[Statement]) -> bool:
-        form = conjoin(statement.form for statement in new)
-        if self.groups.is_harmless(form):
-            return False
-        scope = self.groups.scope([statement.form for statement in new])
-        return self.prover(scope, [form], []).refute([]) is not None
-
-    def proof(self, new: list[Statement]) -> list[Statement]:
-        """A minimal set of statements that cannot all hold, given that the new ones are refuted."""
+    def proof(self, new: list[Statement]) -> list[Statement] | None:
+        """A minimal set of statements that cannot all hold with the new ones among them, if the prover finds one."""
         scope = self.groups.scope([statement.form for statement in new])
         by_form = {part.statement.form: part.statement for part in scope.facts()}
         by_form |= {statement.form: statement for statement in new if statement.form not in by_form}
         prover = Prover([], by_form, self.theory.computed)
         core = prover.refute(list(by_form))
-        return [by_form[form] for form in (by_form if core is None else prover.shrink(core))]
+        return None if core is None else [by_form[form] for form in prover.shrink(core)]
 
 
 def contradiction(new: list[Statement], conflict: list[Statement], advice: str = "") -> Contradiction:

@@ -6,12 +6,11 @@ Every budget counts steps, never seconds, so that runs repeat. Running out only 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from pysat.solvers import Glucose4
-
 from logicprob.logic.arithmetic import Computed
 from logicprob.logic.clauses import Clause, clauses, quantified_literals, rules, terms
 from logicprob.logic.congruence import Closure
 from logicprob.logic.instances import Instances
+from logicprob.solvers.sat import Solver
 from logicprob.syntax.trees import Sentence, Term
 
 MAX_CONFLICTS = 100_000  # for one call of the SAT solver
@@ -72,7 +71,7 @@ class Prover(_Encoding):
         shared = len(facts) // _REUSED * _REUSED
         super().__init__(_encoded(tuple(facts[:shared])) if shared else None)
         self.computed, self.patience = computed, patience
-        self.solver = Glucose4()
+        self.solver = Solver()
         self.uses: dict[Term, list[Term]] = {}
         self.indexed = 0
         self.model: list[int] = []
@@ -97,15 +96,8 @@ class Prover(_Encoding):
         return count
 
     def flush(self) -> None:
-        self.solver.append_formula(self.clauses)
+        self.solver.add(self.clauses)
         self.clauses = []
-
-    def propagate(self, form: Sentence) -> list[int] | None:
-        """The numbers of literals that follow from it with no search, or None if that refutes it."""
-        number = self.literal(form)
-        self.flush()
-        possible, implied = self.solver.propagate([number])
-        return implied if possible else None
 
     def refute(self, forms: Sequence[Sentence]) -> list[Sentence] | None:
         """Some of the forms that cannot hold with the facts, or None if no such proof was found."""
@@ -115,13 +107,12 @@ class Prover(_Encoding):
         while self.work <= limit:
             self.flush()
             # Every true equation makes work, so the search starts from none, whatever the last model had.
-            self.solver.set_phases([-self.atoms[equation] for equation in self.equations])
-            self.solver.conf_budget(int(self.patience * MAX_CONFLICTS))
-            satisfiable = self.solver.solve_limited(assumed, expect_interrupt=True)
+            self.solver.inner.set_phases([-self.atoms[equation] for equation in self.equations])
+            satisfiable = self.solver.solve(assumed, self.patience * MAX_CONFLICTS)
             if satisfiable is False:
-                core = set(self.solver.get_core() or ())
+                core = set(self.solver.inner.get_core() or ())
                 return [form for form, number in zip(forms, assumed, strict=True) if number in core]
-            self.model = self.solver.get_model() if satisfiable else []
+            self.model = self.solver.inner.get_model() if satisfiable else []
             if not satisfiable or not self.equations or not self.enforce_equality():
                 break
         self.gave_up |= not self.model or self.work > limit or self.rounds > MAX_ROUNDS

@@ -1,38 +1,159 @@
-"""Theorems that list what a small term can be: `n < 3` just when n is 0, 1 or 2.
+"""Listed ranges, in whatever words they are given: a disjunction, inequalities, or a predicate that is listed itself.
 
-Instances of the axioms would take a round for each numeral, and so run out long before.
+All of them come down to one question: if this form is true, what can this term be? That is the term's *support*.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import reduce
+from itertools import product
+from math import prod
 
-from logicprob.logic.arithmetic import SOLVED, Computed, equation
-from logicprob.logic.clauses import either
-from logicprob.logic.identity import Ranged, is_numerical, is_value
-from logicprob.syntax.canonical import negate
-from logicprob.syntax.trees import Sentence, Term, numeral
+from logicprob.logic.arithmetic import SOLVED, Computed, calculate, replace
+from logicprob.logic.clauses import Symbol, is_named, leaves, symbol, terms, variables
+from logicprob.syntax.canonical import FALSE, TRUE, conjuncts, negate
+from logicprob.syntax.trees import Node, Sentence, Term, numeral
 
-_MOST_VALUES = 30
+Values = tuple[Term, ...]
+Support = frozenset[Term] | range | None  # None if it could be anything
 
-
-def range_theorems(atoms: Iterable[Sentence], ranged: Ranged, computed: Computed) -> tuple[Sentence, ...]:
-    open_atoms = (atom for atom in atoms if not is_numerical(atom, ranged, computed)) if SOLVED in computed else ()
-    return tuple(dict.fromkeys(theorem for atom in open_atoms for theorem in _theorems(atom, computed)))
-
-
-def _theorems(atom: Sentence, computed: Computed) -> Iterator[Sentence]:
-    if atom.op == "atom" and atom.name in computed and len(atom.args) == 2:
-        left, right = atom.args
-        if right.op == "numeral":
-            yield from _below(left, right.name, atom)
-        elif left.op == "numeral":
-            yield from _below(right, left.name + 1, negate(atom))
-    elif is_value(atom) and (total := atom.args[0]).name == "+" and all(arg.op != "numeral" for arg in total.args):
-        yield from (t for arg in total.args if len(total.args) == 2 for t in _below(arg, atom.args[1].name + 1, atom))
+MAX_VALUES = 10_000  # in one range, and rows in one relation
+_ENDLESS = 1 << 62
 
 
-def _below(term: Term, limit: int, condition: Sentence) -> list[Sentence]:
-    values = [equation(term, numeral(value)) for value in range(limit)] if limit <= _MOST_VALUES else []
-    if not values:
-        return []
-    converses = [] if condition.op == "equals" else [either(~value, condition) for value in values]
-    return [either(negate(condition), *values), *converses]
+def is_value(term: Term) -> bool:
+    return term.op == "numeral" or is_named(term)
+
+
+def in_order(values: Iterable[Term]) -> Values:
+    return tuple(sorted(values, key=lambda t: (0, t.name) if t.op == "numeral" else (1, t.digest)))
+
+
+@dataclass
+class Ranges:
+    computed: Computed
+    everyone: Values | None = None  # if there is nothing else at all
+    terms: dict[Term | Symbol, Values] = field(default_factory=dict)  # of one term, or of all those of a function
+    relations: dict[Symbol, frozenset[Values]] = field(default_factory=dict)  # the only rows that can be true
+
+    def of(self, term: Term) -> Values | None:
+        found = self.terms.get(term) or (self.terms.get(symbol(term)) if term.args else None)
+        return found or (None if term.op != "apply" or term in (self.everyone or ()) else self.everyone)
+
+    def names(self) -> frozenset[Term]:
+        """All the values that are listed anywhere."""
+        rows = (row for relation in self.relations.values() for row in relation)
+        return frozenset(self.everyone or ()).union(*self.terms.values(), *rows)
+
+    def listed(self, subject: Term, form: Sentence) -> Values | None:
+        """The support, if it is finite."""
+        found = self.support(subject, form)
+        if found is None or len(found) > MAX_VALUES:
+            return None
+        return in_order(map(numeral, found) if isinstance(found, range) else found)
+
+    def support(self, subject: Term, form: Sentence, truth: bool = True) -> Support:
+        if subject not in terms(form):
+            return frozenset() if form is (FALSE if truth else TRUE) else None
+        if form.op == "not":
+            return self.support(subject, form.args[0], not truth)
+        if form.op == "forall":  # whatever the inner variable is, as long as it is no part of the answer
+            return self.support(subject, form.args[0], truth)
+        if form.op == "conjunction":
+            supports = [self.support(subject, member, truth) for member in form.args]
+            return reduce(_both if truth else _either, supports)
+        if form.op == "atom" and (rows := self.relations.get(symbol(form))) is not None:
+            place = form.args.index(subject) if truth and subject in form.args else None
+            return None if place is None else frozenset(row[place] for row in rows)
+        if form.op == "equals" and truth and subject in form.args:
+            other = form.args[form.args[0] is subject]
+            if subject not in terms(other) and all(isinstance(name.name, str) for name in variables(other)):
+                known = None if subject.op == "variable" else self.span(other) if other.args else self.of(other)
+                return frozenset([other]) if known is None else known if isinstance(known, range) else frozenset(known)
+        return self.by_arithmetic(subject, form, truth) if SOLVED in self.computed else None
+
+    def by_arithmetic(self, subject: Term, leaf: Sentence, truth: bool) -> Support:
+        """A term is no more than a sum that it is part of, nor than a product that is not 0."""
+        is_order = leaf.op == "atom" and symbol(leaf) == ("<", 2) and "<" in self.computed
+        if not is_order and not (leaf.op == "equals" and truth):
+            return None
+        small, large = leaf.args if truth else leaf.args[::-1]
+        gap, found = int(is_order and truth), list[Support]([None])
+        for inner, outer in [(small, large)] if is_order else [(small, large), (large, small)]:
+            if (span := self.span(outer)) and _is_part(subject, inner, products=not is_order and span.start > 0):
+                found.append(range(span.stop - gap))
+        if large is subject and (span := self.span(small)):
+            found.append(range(span.start + gap, _ENDLESS))
+        return reduce(_both, found)
+
+    def span(self, term: Term) -> range | None:
+        """From its least value to its greatest, if those are numerals."""
+        values = (term,) if term.op == "numeral" else self.of(term)
+        if values and all(value.op == "numeral" for value in values):
+            return range(values[0].name, values[-1].name + 1) if values[-1].name < _ENDLESS else None
+        spans = [self.span(arg) for arg in term.args] if term.name in ("S", "+", "*") else []
+        known = [span for span in spans if span]
+        if not spans or len(known) < len(spans):
+            return None
+        low, high = (calculate(term.name, [span[end] for span in known], self.computed) for end in (0, -1))
+        return None if low is None or high is None or high >= _ENDLESS else range(low, high + 1)
+
+    def rows(self, atom: Sentence, condition: Sentence) -> frozenset[Values] | None:
+        """The values of the atom's variables for which the condition might hold, if they are listed."""
+        columns = [self.listed(name, condition) for name in atom.args]
+        known = [column for column in columns if column is not None and all(map(is_value, column))]
+        if len(known) < len(columns) or prod(map(len, known)) > MAX_VALUES:
+            return None
+        bindings = (dict[Node, Node](zip(atom.args, row, strict=True)) for row in product(*known))
+        rows = (row for row, values in zip(product(*known), bindings, strict=True) if self.may_hold(condition, values))
+        return frozenset(rows)
+
+    def may_hold(self, form: Sentence, values: dict[Node, Node]) -> bool:
+        """With these values put in, and with different names taken to be different things."""
+        form = replace(form, values, self.computed)
+        apart = {leaf: FALSE for leaf in leaves(form) if leaf.op == "equals" and all(map(is_value, leaf.args))}
+        return replace(form, dict[Node, Node](apart.items()), self.computed) is not FALSE
+
+    def implies(self, form: Sentence) -> bool:
+        """Whether the form holds just because some term in it has one of its listed values."""
+        listed = ((term, values) for term in terms(form) if term.args and (values := self.terms.get(symbol(term))))
+        return any(all(replace(form, {term: v}, self.computed) is TRUE for v in values) for term, values in listed)
+
+    def narrowed(self, subject: Term, values: Values, facts: Sequence[Sentence]) -> Values:
+        """The numerals that no fact rules out by itself."""
+        own = [part for fact in facts for part in conjuncts(fact) if len(terms(part)) < 50]
+        return tuple(v for v in values if all(replace(part, {subject: v}, self.computed) is not FALSE for part in own))
+
+
+def _is_part(subject: Term, term: Term, products: bool) -> bool:
+    grows = term.name in ("S", "+") or (products and term.name == "*")
+    return term is subject or (grows and any(_is_part(subject, arg, products) for arg in term.args))
+
+
+def _numbers(support: frozenset[Term] | range) -> bool:
+    return isinstance(support, range) or all(term.op == "numeral" for term in support)
+
+
+def _both(first: Support, second: Support) -> Support:
+    if first is None or second is None:
+        return second if first is None else first
+    if isinstance(first, range) and isinstance(second, range):
+        return range(max(first.start, second.start), min(first.stop, second.stop))
+    if not (_numbers(first) and _numbers(second)):  # a name may be anything, so either list will do
+        return min(
+            first, second, key=lambda support: (not _numbers(support) or len(support) > MAX_VALUES, len(support))
+        )
+    few, other = (second, first) if isinstance(first, range) else (first, second)
+    assert not isinstance(few, range)
+    return frozenset(term for term in few if (term.name if isinstance(other, range) else term) in other)
+
+
+def _either(first: Support, second: Support) -> Support:
+    if first is None or second is None:
+        return None
+    if len(first) + len(second) <= 2 * MAX_VALUES:
+        return frozenset[Term]().union(*(map(numeral, s) if isinstance(s, range) else s for s in (first, second)))
+    if not (_numbers(first) and _numbers(second)):
+        return None
+    ends = [n for s in (first, second) if s for n in ((s[0], s[-1]) if isinstance(s, range) else [t.name for t in s])]
+    return range(min(*ends, _ENDLESS), min(max(ends) + 1, _ENDLESS))

@@ -28,6 +28,14 @@ def as_entry(leaf: Sentence) -> tuple[Cell, int] | None:
     return None if cell is None else (cell, leaf.args[1].name)
 
 
+def as_attribute(leaf: Sentence) -> tuple[Term, Term] | None:
+    """The two sides of an equation like `colour(rex) = black` or `age(rex) = 7`."""
+    if leaf.op != "equals" or leaf.depth != 2:
+        return None
+    value, term = sorted(leaf.args, key=lambda side: side.depth)
+    return (term, value) if not value.args and as_numerals(term) is None else None
+
+
 @dataclass(frozen=True)
 class Law:
     """`left = right`, where each argument on the left is a numeral or a variable under some successors."""

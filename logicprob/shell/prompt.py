@@ -36,7 +36,7 @@ _TOKENS = re.compile(
     rf"|(?P<word>(?:{'|'.join(sorted(RESERVED))}|for each)\b)|(?P<number>\d[\d./]*%?)"
     r"|(?P<operator>[-<>=~!&|∀∃¬∧∨⊕→↔]+)|(?P<other>[\w']+|.)"
 )
-_SLOW_IMPORTS = ("numpy", "scipy.linalg", "scipy.sparse.linalg", "scipy.optimize", "logicprob.beliefs.fitting")
+_SLOW_IMPORTS = ("numpy", "scipy.linalg", "scipy.sparse.linalg", "scipy.optimize", "logicprob.inference.projection")
 _IDLE = 0.3  # seconds
 
 

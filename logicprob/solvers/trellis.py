@@ -79,7 +79,7 @@ def choices(layers: Sequence[Scored], tilt: Array) -> tuple[Array, list[Array]]:
     total, found = np.zeros(1), []
     for layer, columns, values in reversed(layers):
         onward = layer.log_weight + values @ tilt[columns] + total[layer.next]
-        total = np.logaddexp(onward[:, 0], onward[:, 1])
+        total = np.logaddexp.reduce(onward, axis=1)
         found.append(np.exp(onward - total[:, None]))
     return total, found[::-1]
 

@@ -1,1 +1,0 @@
-"""Priors, extension and updating, on worlds and on moments."""

@@ -8,7 +8,6 @@ from pysat.solvers import Glucose4
 from pytest import approx
 
 import logicprob as lp
-from logicprob.beliefs.worlds import Worlds
 
 ALL_BLACK, RAVEN_RULE = "forall x. Black(x)", "forall x. Raven(x) -> Black(x)"
 levels = pytest.mark.parametrize("level", ["exact", 1])

@@ -23,7 +23,7 @@ from generators import (
 )
 
 import logicprob as lp
-from logicprob.beliefs import levels
+from logicprob.inference import queries as levels
 from logicprob.solvers import newton
 
 SEEDS = range(20)

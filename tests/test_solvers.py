@@ -7,7 +7,7 @@ import pytest
 from generators import GROUND, quantified_story, tell
 
 import logicprob as lp
-from logicprob.beliefs import paper, update
+from logicprob.inference import paper, update
 from logicprob.solvers import alternating, newton, reference
 from logicprob.solvers.linalg import sandwich, symmetric
 

@@ -8,7 +8,6 @@ import sympy
 from pytest import approx
 
 import logicprob as lp
-from logicprob.beliefs.worlds import Budget
 
 
 def knowing(*assumed, observed=(), **settings):

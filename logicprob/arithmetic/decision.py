@@ -1,0 +1,213 @@
+"""Whether a system with no free variables has a solution: found, ruled out, or given odds.
+
+The cheapest means come first: a short search, then each argument that might reduce the system to a few cases,
+then a long search, and last an estimate of what lies beyond it.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from math import inf, prod
+from typing import TYPE_CHECKING, NamedTuple
+
+from logicprob.arithmetic.algebra import coverings, factorisations, inductions, resultants, unfold
+from logicprob.arithmetic.budget import TooLarge
+from logicprob.arithmetic.elimination import eliminate
+from logicprob.arithmetic.evaluator import Evaluator, Search
+from logicprob.arithmetic.odds import (
+    Expected,
+    Sampler,
+    chance_of_literal,
+    chance_of_solution,
+    log_odds_of,
+    log_odds_of_all,
+)
+from logicprob.arithmetic.plans import plan_for
+from logicprob.arithmetic.polynomials import number
+from logicprob.arithmetic.quadratics import quadratic_reductions
+from logicprob.arithmetic.smt import smt_reductions
+from logicprob.arithmetic.systems import FALSE, Condition, Literal, Reduction, System, Unsolvable, cases, substitute
+from logicprob.arithmetic.values import Point
+
+if TYPE_CHECKING:
+    from logicprob.arithmetic.congruences import Table
+
+# Shares of the steps. Most arguments do not apply to a given system, and cost nothing.
+_GLANCE, _ARGUMENT, _SEARCH, _ESTIMATE, _SUSPECT = 0.01, 0.2, 0.7, 0.2, 0.15
+_MOST_CASES = 16
+_MOST_SUSPECTS = 3
+_FEWEST_STEPS = 5000  # that are worth giving to a suspect
+
+
+class Verdict(NamedTuple):
+    """`log_odds` that there is a solution, which are infinite if that is settled, for the given `reason`.
+
+    A `solution` may lack variables that were eliminated. An unsettled verdict keeps its `search` and estimate.
+    """
+
+    log_odds: float
+    reason: str = ""
+    solution: Point | None = None
+    search: Search | None = None
+    expected: Expected | None = None
+
+
+class Decider:
+    def __init__(self, evaluator: Evaluator) -> None:
+        self._evaluator, self._calculator = evaluator, evaluator.calculator
+
+    @contextmanager
+    def _attempt(self, steps: float) -> Iterator[None]:
+        with self._evaluator.budget.at_most(int(steps)), suppress(TooLarge):
+            yield
+
+    def decide(self, system: System, steps: float) -> Verdict:
+        parts = cases(system, _MOST_CASES)
+        verdicts = []
+        for part in parts:
+            verdicts.append(self._decide_case(eliminate(part), steps / len(parts)))
+            if verdicts[-1].log_odds == inf:
+                return verdicts[-1]
+        if unsettled := [verdict for verdict in verdicts if verdict.log_odds > -inf]:
+            log_odds = -log_odds_of_all([-verdict.log_odds for verdict in unsettled])
+            return max(unsettled, key=lambda verdict: verdict.log_odds)._replace(log_odds=log_odds)
+        reasons = dict.fromkeys(verdict.reason for verdict in verdicts)
+        return Verdict(-inf, ", and ".join(reasons) or "by simplifying it")
+
+    def search(self, system: System, steps: float) -> Search:
+        search = Search()
+        with self._attempt(steps):
+            self._evaluator.search(system, {}, search)
+        return search
+
+    def _decide_case(self, system: System, steps: float) -> Verdict:
+        if system == FALSE:
+            return Verdict(-inf, "by simplifying it")
+        if not system.variables:
+            return self._decide_each(system.conditions, steps)
+        if settled := _settled(self.search(system, _GLANCE * steps)):
+            return settled
+        if "call" in system.ops:
+            unfolded = system
+            with self._attempt(_ARGUMENT * steps):
+                unfolded = unfold(system, self._calculator.rules, self._evaluator.budget)
+            if "call" not in unfolded.ops:
+                verdict = self.decide(unfolded, steps)
+                return verdict._replace(reason="by unfolding the definitions") if unfolded == FALSE else verdict
+        tables: list[Table] = []
+        for reduction in self._reductions(system, tables, _ARGUMENT * steps):
+            if settled := self._follow(system, reduction, steps):
+                return settled
+        search = self._long_search(system, tables, _SEARCH * steps)
+        return _settled(search) or self._weigh(system, search, prod(table.local_factor for table in tables), steps)
+
+    def _decide_each(self, conditions: tuple[Condition, ...], steps: float) -> Verdict:
+        """Conditions with no variable in common."""
+        verdicts = []
+        for condition in conditions:
+            if isinstance(condition, Unsolvable):
+                inner = self.decide(condition.system, steps / len(conditions))
+                verdicts.append(Verdict(-inner.log_odds, inner.reason if abs(inner.log_odds) == inf else ""))
+            else:
+                verdicts.append(self._decide_literal(condition, steps / len(conditions)))
+            if verdicts[-1].log_odds == -inf:
+                return verdicts[-1]
+        if unsettled := [verdict for verdict in verdicts if verdict.log_odds < inf]:
+            return unsettled[0]._replace(log_odds=log_odds_of_all([verdict.log_odds for verdict in unsettled]))
+        return Verdict(inf, verdicts[-1].reason if verdicts else "by simplifying it", {})
+
+    def _decide_literal(self, literal: Literal, steps: float) -> Verdict:
+        with self._attempt(steps):
+            return Verdict(inf if self._calculator.holds(literal, {}) else -inf, "by computing")
+        chance = 0.5
+        with self._attempt(_ESTIMATE * steps):
+            chance = chance_of_literal(literal, self._calculator)
+        return Verdict(log_odds_of(chance))
+
+    def _reductions(self, system: System, tables: list["Table"], steps: float) -> Iterator[Reduction]:
+        """Fills in the local tables on the way."""
+        from logicprob.arithmetic.congruences import local_tables, obstructions
+
+        with self._attempt(steps):
+            for table in local_tables(system, self._calculator):
+                tables.append(table)  # one by one, so that running out of steps keeps those that were made
+                if not table.possible.any():
+                    break
+        arguments = (
+            lambda system, calculator: obstructions(system, tables, calculator),
+            quadratic_reductions,
+            coverings,
+            resultants,
+            factorisations,
+            smt_reductions,
+            inductions,
+        )
+        for argument in arguments:
+            found: list[Reduction] = []
+            with self._attempt(steps):
+                for reduction in argument(system, self._calculator):
+                    found.append(reduction)
+                    if not reduction.cases:
+                        break
+            yield from found
+
+    def _follow(self, system: System, reduction: Reduction, steps: float) -> Verdict | None:
+        refuted = reduction.exhaustive
+        with self._attempt(_ARGUMENT * steps):
+            for case in reduction.cases:
+                search = self.search(case, 2 * _GLANCE * steps)
+                if search.solution is None:
+                    refuted = refuted and (search.complete or self._is_refuted_by_smt(case))
+                elif (solution := self.search(system.at(search.solution), _ARGUMENT * steps).solution) is not None:
+                    return Verdict(inf, reduction.reason, solution)
+                else:
+                    refuted = False
+            if refuted:
+                return Verdict(-inf, reduction.reason)
+        return None
+
+    def _is_refuted_by_smt(self, system: System) -> bool:
+        return any(reduction.exhaustive for reduction in smt_reductions(system, self._calculator))
+
+    def _long_search(self, system: System, tables: list["Table"], steps: float) -> Search:
+        from logicprob.arithmetic.congruences import sieve_search
+
+        search = Search()
+        with self._attempt(steps):
+            if not sieve_search(system, tables, self._evaluator, search):
+                self._evaluator.search(system, {}, search)
+        return search
+
+    def _weigh(self, system: System, search: Search, local_factor: float, steps: float) -> Verdict:
+        """Points where an inner search gave up are suspects, and each gets a decision of its own."""
+        expected = None
+        with self._attempt(_ESTIMATE * steps):
+            independent = 1 - search.shared / (search.cases + 1)  # points that share a witness are one trial
+            expected = Sampler(self._evaluator).expected(system, search.side, local_factor * independent)
+        with self._attempt(_ESTIMATE * steps / 2):
+            plan, probe = plan_for(system), Search()
+            for point in expected.promising if expected else ():
+                if self._evaluator.try_point(
+                    plan, {}, point.values(), probe, self._evaluator.all_hold(plan.before, {})
+                ):
+                    break
+            if probe.solution is not None:
+                return Verdict(inf, "by sampling far beyond the search", probe.solution)
+        verdict = Verdict(log_odds_of(chance_of_solution(system, search, expected)), "", None, search, expected)
+        nested = any(isinstance(condition, Unsolvable) for condition in system.conditions)
+        worst = -inf
+        for point in search.doubtful[:_MOST_SUSPECTS] if nested and _SUSPECT * steps > _FEWEST_STEPS else ():
+            with suppress(TooLarge):
+                instance = substitute(system, {name: number(value) for name, value in point.items()})
+                suspect = self.decide(instance, _SUSPECT * steps) if point else Verdict(-inf)
+                if suspect.solution is not None:
+                    return suspect._replace(solution=suspect.solution | point)
+                worst = max(worst, suspect.log_odds)  # the suspects are likely to stand or fall together
+        if worst == -inf:
+            return verdict
+        return verdict._replace(log_odds=-log_odds_of_all([-verdict.log_odds, -worst]))
+
+
+def _settled(search: Search) -> Verdict | None:
+    if search.solution is not None:
+        return Verdict(inf, "by a search", search.solution)
+    return Verdict(-inf, "by checking every case") if search.complete else None

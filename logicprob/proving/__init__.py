@@ -7,13 +7,26 @@ if TYPE_CHECKING:
     from logicprob.proving.attempts import Result
     from logicprob.proving.checker import InvalidProof, check
     from logicprob.proving.models import Model
+    from logicprob.proving.portfolio import prove_or_refute
     from logicprob.proving.problems import Problem
     from logicprob.proving.proofs import Proof
     from logicprob.proving.prover import prove, read_problem
     from logicprob.proving.thinking import think
     from logicprob.proving.training import train
 
-__all__ = ["InvalidProof", "Model", "Problem", "Proof", "Result", "check", "prove", "read_problem", "think", "train"]
+__all__ = [
+    "InvalidProof",
+    "Model",
+    "Problem",
+    "Proof",
+    "Result",
+    "check",
+    "prove",
+    "prove_or_refute",
+    "read_problem",
+    "think",
+    "train",
+]
 
 _HOMES = {
     "InvalidProof": "checker",
@@ -23,6 +36,7 @@ _HOMES = {
     "Result": "attempts",
     "check": "checker",
     "prove": "prover",
+    "prove_or_refute": "portfolio",
     "read_problem": "prover",
     "think": "thinking",
     "train": "training",

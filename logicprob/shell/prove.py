@@ -15,15 +15,17 @@ from logicprob.proving.outlook import FACTOR
 def prove(file: Path, seconds: float, model: Path | None) -> None:
     """Prove the TPTP or DIMACS problem in FILE.
 
-    Prints its SZS status, and any proof once it has been checked.
+    Prints its SZS status, and any proof or finite model once it has been checked.
     """
     guide = None if model is None else proving.Model.load(model)
-    result = proving.prove(proving.read_problem(file), seconds, model=guide)
+    result, structure = proving.prove_or_refute(proving.read_problem(file), seconds, guide)
     name = " ".join(file.stem.split())
     click.echo(f"% SZS status {result.status} for {name}")
     if result.proof is not None:
         click.echo(f"% SZS output start CNFRefutation for {name}\n{result.proof}")
         click.echo(f"% SZS output end CNFRefutation for {name}")
+    if structure is not None:
+        click.echo(f"% SZS output start FiniteModel for {name}\n{structure}\n% SZS output end FiniteModel for {name}")
     click.echo(f"% {result.inferences:,} inferences in {result.seconds:.2f} s")
     if result.chance is not None:
         shown = f"{max(result.chance, 0.001):.2g}"

@@ -1,12 +1,10 @@
-"""Arguments by algebra: factorisation, resultants, covering congruences, unfolding and induction."""
+"""Arguments by algebra: factorisation, unfolding and induction."""
 
 from collections.abc import Iterator
 from functools import reduce
-from math import gcd
 from typing import Any
 
 from logicprob.arithmetic.budget import Budget, TooLarge
-from logicprob.arithmetic.integers import factorise
 from logicprob.arithmetic.polynomials import Factor, Polynomial, collect, number, single, unknown
 from logicprob.arithmetic.reading import Rule, Rules
 from logicprob.arithmetic.systems import (
@@ -26,12 +24,11 @@ from logicprob.arithmetic.values import Calculator
 
 _MOST_DEGREES = 100  # multiplied over the factors, in a polynomial that is handed to sympy
 _MOST_COEFFICIENT_BITS = 300
-_PERIODS = (*range(1, 13), 18, 20, 24, 30, 36, 48, 60, 72, 120, 144, 180)  # of covering systems
 _MOST_UNFOLDINGS = 150  # one within another
 _MOST_TERMS = 400  # in an unfolded call
 
 
-def _to_sympy(polynomial: Polynomial, budget: Budget) -> Any:
+def to_sympy(polynomial: Polynomial, budget: Budget) -> Any:
     """With a generator for each factor. It is refused if sympy could take long over it."""
     from sympy import Poly, symbols
 
@@ -52,72 +49,11 @@ def factorisations(system: System, calculator: Calculator) -> Iterator[Reduction
     """A product is prime only if one of any two factors is ±1, and 0 only if a factor is."""
     for literal in system.asserted("prime") + system.asserted("zero"):
         polynomial = literal.args[0]
-        _, found = _to_sympy(polynomial, calculator.budget).factor_list()
+        _, found = to_sympy(polynomial, calculator.budget).factor_list()
         parts = [_from_sympy(part, polynomial.factors) for part, times in found for _ in range(times)]
         if len(parts) > 1:
             values = [part + unit for part in parts[:2] for unit in (1, -1)] if literal.kind == "prime" else parts
             yield Reduction("by factorising a polynomial", [system.also(zero(value)) for value in values])
-
-
-def resultants(system: System, calculator: Calculator) -> Iterator[Reduction]:
-    """Whatever divides the values of two polynomials in one variable divides their resultant."""
-    literals = [each for each in system.asserted("divides") if _is_univariate(each.args[1])]
-    for index, first in enumerate(literals):
-        divisor, multiple = first.args
-        for other in [divisor, *(later.args[1] for later in literals[index + 1 :] if later.args[0] == divisor)]:
-            if other.factors == multiple.factors:
-                yield from _common_divisors(system, divisor, multiple, other, calculator.budget)
-
-
-def _is_univariate(polynomial: Polynomial) -> bool:
-    return [factor.op for factor in polynomial.factors] == ["variable"]
-
-
-def _common_divisors(
-    system: System, divisor: Polynomial, f: Polynomial, g: Polynomial, budget: Budget
-) -> Iterator[Reduction]:
-    first, second = _to_sympy(f, budget), _to_sympy(g, budget)
-    resultant = abs(int(first.resultant(second)))
-    if not resultant:
-        return
-    reason, (name,) = "by a resultant", f.variables
-    if divisor == g:
-        yield Reduction(reason, [system.also(nonnegative(-g * g + resultant**2))])
-        return
-    cases = []
-    least = lower_bounds(system)[name]
-    for prime in sorted(factorise(resultant, budget)):
-        budget.spend(3000)
-        common = first.set_modulus(prime).gcd(second.set_modulus(prime))
-        for root in [0, 1] if common.is_zero else sorted(map(int, common.ground_roots())):
-            cases.append(system.at({name: least + (root - least) % prime}))
-    if cases:
-        yield Reduction(reason, cases, exhaustive=False)
-    else:  # no prime divides both
-        yield Reduction(reason, [system.also(zero(divisor - unit)) for unit in (1, -1)])
-
-
-def coverings(system: System, calculator: Calculator) -> Iterator[Reduction]:
-    """Modulo M = gcd(b^P - 1), over its bases b, a sum of powers b^n has period P.
-
-    If each of P values in a row shares a factor with M then all do, as with Sierpiński's numbers.
-    """
-    for literal in system.asserted("prime"):
-        polynomial, exponent = literal.args[0], unknown(min(literal.free, default=""))
-        if not all(f.op == "power" and f.args[0].is_constant and f.args[1] == exponent for f in polynomial.factors):
-            continue
-        for period in _PERIODS if literal.free else ():
-            modulus = gcd(*(factor.args[0].constant ** period - 1 for factor in polynomial.factors))
-            largest = 0
-            for n in range(period) if modulus else ():
-                shared = gcd(calculator.residue(polynomial, dict.fromkeys(literal.free, n), modulus), modulus)
-                if shared == 1:
-                    break
-                largest = max(largest, shared)
-            else:
-                if largest:
-                    small = system.also(nonnegative(-polynomial + largest))
-                    yield Reduction(f"by a covering system of congruences, of period {period}", [small])
 
 
 def unfold(system: System, rules: Rules, budget: Budget) -> System:

@@ -85,7 +85,8 @@ def table_for(system: System, modulus: int, calculator: Calculator) -> Table:
 
 def _says_something(literal: Literal, modulus: int) -> bool:
     factors = [factor for arg in literal.args for factor in arg.all_factors() if factor.args or factor.op == "call"]
-    if any(f.op != "power" or not f.args[1].grows_with(f.variables) for f in factors) or literal.kind == "nonnegative":
+    periodic = all(f.op == "power" and f.args[1].at_least(0) and f.args[1].grows_with(f.variables) for f in factors)
+    if not periodic or literal.kind == "nonnegative":
         return False
     first = literal.args[0]
     if literal.kind == "divides" and first.is_constant:

@@ -9,8 +9,9 @@ from contextlib import contextmanager, suppress
 from math import inf, prod
 from typing import TYPE_CHECKING, NamedTuple
 
-from logicprob.arithmetic.algebra import coverings, factorisations, inductions, resultants, unfold
+from logicprob.arithmetic.algebra import factorisations, inductions, unfold
 from logicprob.arithmetic.budget import TooLarge
+from logicprob.arithmetic.divisibility import coverings, modular_equations, resultants
 from logicprob.arithmetic.elimination import eliminate
 from logicprob.arithmetic.evaluator import Evaluator, Search
 from logicprob.arithmetic.odds import (
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
     from logicprob.arithmetic.congruences import Table
 
 # Shares of the steps. Most arguments do not apply to a given system, and cost nothing.
-_GLANCE, _ARGUMENT, _SEARCH, _ESTIMATE, _SUSPECT = 0.01, 0.2, 0.7, 0.2, 0.15
+_GLANCE, _ARGUMENT, _SEARCH, _ESTIMATE, _SUSPECT = 0.01, 0.2, 0.7, 0.3, 0.12
 _MOST_CASES = 16
 _MOST_SUSPECTS = 3
 _FEWEST_STEPS = 5000  # that are worth giving to a suspect
@@ -136,6 +137,7 @@ class Decider:
             lambda system, calculator: obstructions(system, tables, calculator),
             quadratic_reductions,
             coverings,
+            modular_equations,
             resultants,
             factorisations,
             smt_reductions,

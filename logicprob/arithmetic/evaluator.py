@@ -181,6 +181,8 @@ class Evaluator:
                 last = max(roots, default=-1)
                 if self.calculator.sign(ceiling.polynomial, point | {step.variable: last + 1}) < 0:
                     high = min(high, last)
+                if len(roots) > 1 and self.calculator.sign(ceiling.polynomial, point | {step.variable: low}) < 0:
+                    low = min((root for root in roots if root >= low), default=low)
         return low, high
 
     def roots(self, bound: Bound, name: str, point: Point) -> list[int] | None:

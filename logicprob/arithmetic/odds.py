@@ -143,7 +143,7 @@ class Sampler:
         edges += [max(side, 1) << k for k in range(bool(side), min(max(_SHELLS, bits - searched + 4), _MOST_SHELLS))]
         counts: list[float] = []
         finished = False
-        with self._evaluator.budget.at_most(self._evaluator.budget.left), suppress(TooLarge):
+        with self._evaluator.budget.at_most(self._evaluator.budget.left // 2), suppress(TooLarge):
             intervals = [self._evaluator.interval(step, {}) for step in plan.box]
             for inner, outer in pairwise(edges):
                 counts.append(
@@ -228,7 +228,7 @@ class Sampler:
             )
         elif condition.kind == "divides":
             chance = exp(-abs(self._calculator.log_size(first, point)))
-        elif condition.kind == "zero" and condition.positive and "remainder" not in first.ops:
+        elif condition.kind == "zero" and condition.positive and first.ops <= {"variable", "power"}:
             plus, minus = self._calculator.log_sides(first, point)  # sides of one size may happen to be equal
             chance = exp(-max(plus, minus, 0)) if abs(plus - minus) < 0.5 else 0
         else:

@@ -1,8 +1,8 @@
 """Terms of arithmetic in a normal form: polynomials with integer coefficients.
 
 Their indeterminates, called factors, are variables and whatever does not multiply out: a power with a variable or
-huge exponent, a remainder, or a call of a defined function. Every factor stands for a natural number, so a
-polynomial with no negative coefficient is never negative.
+huge exponent, a quotient, a remainder, or a call of a defined function. Every factor stands for a natural number,
+so a polynomial with no negative coefficient is never negative.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -20,7 +20,7 @@ _MOST_DEGREE = 1000
 
 
 class Factor(NamedTuple):
-    """`op` is "variable" or "call", which have a name, or "power" or "remainder", which have two arguments."""
+    """`op` is "variable" or "call", which have a name, or "power", "quotient" or "remainder", of two arguments."""
 
     op: str
     name: str = ""
@@ -178,9 +178,29 @@ def variables_of(polynomials: Iterable[Polynomial]) -> frozenset[str]:
 
 
 def remainder(dividend: Polynomial, divisor: Polynomial) -> Polynomial:
+    """With a mod 0 = a."""
+    if divisor == ZERO:
+        return dividend
     if dividend.is_constant and divisor.is_constant and divisor.constant > 0:
         return number(dividend.constant % divisor.constant)
-    return single(Factor("remainder", args=(dividend, divisor)))
+    return single(Factor("remainder", args=(dividend, _natural(divisor))))
+
+
+def quotient(dividend: Polynomial, divisor: Polynomial) -> Polynomial:
+    """Rounded down, with a / 0 = 0. Multiples of the divisor are moved out until what is left is natural."""
+    if divisor == ZERO:
+        return ZERO
+    whole = dividend // divisor.constant if divisor.is_constant else ZERO
+    rest = _natural(dividend - whole * _natural(divisor))
+    return (
+        whole if rest.is_constant and divisor.is_constant else whole + single(Factor("quotient", args=(rest, divisor)))
+    )
+
+
+def _natural(polynomial: Polynomial) -> Polynomial:
+    if not polynomial.at_least(0):
+        raise TooLarge  # a factor that is made of it might be negative
+    return polynomial
 
 
 def power(base: Polynomial, exponent: Polynomial) -> Polynomial:
@@ -192,8 +212,7 @@ def power(base: Polynomial, exponent: Polynomial) -> Polynomial:
     if exponent.is_constant and _is_small_power(base, exponent.constant):
         root = power(base, exponent // 2)
         return root * root * base if exponent.constant % 2 else root * root
-    if exponent.is_constant and not base.at_least(0):
-        raise TooLarge  # as a factor it might be negative
+    base = _natural(base)
     if exponent.is_constant or not all(0 < c <= _MOST_DEGREE for _, c in exponent.terms):
         return single(Factor("power", args=(base, exponent)))
     product = power(base, number(exponent.constant))
@@ -212,9 +231,8 @@ def _is_small_power(base: Polynomial, exponent: int) -> bool:
 
 def _replaced(factor: Factor, value_of: Callable[[Factor], Polynomial]) -> Polynomial:
     args = tuple(arg.replace(value_of) for arg in factor.args)
-    if factor.op == "power":
-        return power(*args)
-    return remainder(*args) if factor.op == "remainder" else value_of(factor._replace(args=args))
+    operation = {"power": power, "quotient": quotient, "remainder": remainder}.get(factor.op)
+    return operation(*args) if operation else value_of(factor._replace(args=args))
 
 
 def _is_positive(factor: Factor) -> bool:

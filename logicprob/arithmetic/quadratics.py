@@ -19,6 +19,7 @@ from logicprob.arithmetic.values import Calculator
 Pair = tuple[int, int]
 _POWERS = 60  # of the unit, that are tried on each fundamental solution
 _CANDIDATES = 20
+_SQUARES = ((2, 0, 0), (0, 2, 0), (0, 0, 2))
 
 
 class _Conic(NamedTuple):
@@ -52,10 +53,26 @@ def quadratic_reductions(system: System, calculator: Calculator) -> Iterator[Red
         terms = {tuple({f.name: k for f, k in m}.get(name, 0) for name in names): c for m, c in polynomial.terms}
         if len(names) == 2 and max(map(sum, terms)) == 2:
             yield from _binary(system, names, terms, calculator.budget)
-        elif terms.keys() == {(2, 0, 0), (0, 2, 0), (0, 0, 2)} and not _is_isotropic(
-            [*terms.values()], calculator.budget
-        ):
-            yield Reduction("by Legendre's theorem on ternary forms", [system.at(dict.fromkeys(names, 0))])
+        elif terms.keys() == set(_SQUARES):
+            yield _ternary(system, names, [terms[square] for square in _SQUARES], calculator.budget)
+
+
+def _ternary(system: System, names: list[str], coefficients: list[int], budget: Budget) -> Reduction:
+    reason = "by Legendre's theorem on ternary forms"
+    if not _is_isotropic(coefficients, budget):
+        return Reduction(reason, [system.at(dict.fromkeys(names, 0))])
+    from sympy import symbols
+    from sympy.solvers.diophantine.diophantine import diop_ternary_quadratic_normal
+
+    budget.buy(sum(abs(c).bit_length() for c in coefficients) ** 2 * 5)
+    found = diop_ternary_quadratic_normal(
+        sum(c * x**2 for c, x in zip(coefficients, symbols("x:3", integer=True), strict=True))
+    )
+    scale = max(1, *lower_bounds(system).values())
+    points = (
+        [] if None in found else [{name: abs(int(value)) * scale for name, value in zip(names, found, strict=True)}]
+    )
+    return Reduction(reason, [system.at(point) for point in points], exhaustive=False)
 
 
 def _binary(system: System, names: list[str], terms: dict[tuple[int, ...], int], budget: Budget) -> Iterator[Reduction]:

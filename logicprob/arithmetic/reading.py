@@ -6,20 +6,28 @@ and `2*n + 1` are. A recursive predicate is a function into 0 and 1. Every rule 
 whatever the rules compute is proved.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from itertools import count
+from operator import add, mul, sub
 from typing import NamedTuple
 
 from logicprob.arithmetic.budget import Budget, NotArithmetic
 from logicprob.arithmetic.elimination import deny
-from logicprob.arithmetic.polynomials import Factor, Polynomial, number, power, single, unknown
-from logicprob.arithmetic.systems import FALSE, TRUE, System, conjoin, nonnegative, substitute, system_of, zero
+from logicprob.arithmetic.polynomials import Factor, Polynomial, number, power, quotient, remainder, single, unknown
+from logicprob.arithmetic.systems import FALSE, TRUE, Literal, System, conjoin, nonnegative, substitute, system_of, zero
 from logicprob.syntax.trees import Sentence, Term, all_of, numeral
 
 Symbol = tuple[str, int]  # a name and an arity
 Scope = Mapping[str, Polynomial]
-_OPERATORS = {"+": Polynomial.__add__, "*": Polynomial.__mul__, "^": power}
+_OPERATORS: dict[str, Callable[[Polynomial, Polynomial], Polynomial]] = {
+    "+": add,
+    "-": sub,
+    "*": mul,
+    "^": power,
+    "/": quotient,
+    "mod": remainder,
+}
 _STEPS_A_NODE = 50
 
 
@@ -117,10 +125,11 @@ class Reader:
             raise NotArithmetic
         terms = [self._term(arg, scope) for arg in args]
         if op == "equals":
-            return system_of([zero(terms[0] - terms[1])])
+            return _equality(*terms)
         if _symbol(sentence) == ("<", 2):
             return system_of([nonnegative(terms[1] - terms[0] - 1)])
-        return self._predicate(_symbol(sentence), terms)
+        natural = system_of(map(nonnegative, terms))  # a predicate holds of things, and no thing is negative
+        return conjoin([natural, self._predicate(_symbol(sentence), terms)])
 
     def _fresh(self) -> str:
         """Variables are named in order of appearance, so that renaming them changes nothing."""
@@ -191,6 +200,21 @@ class Reader:
 
 def _symbol(node: Term | Sentence) -> Symbol:
     return node.name, len(node.args)
+
+
+def _equality(left: Polynomial, right: Polynomial) -> System:
+    """That a remainder is a given number is a matter of divisibility, which more can be done with."""
+    for side, value in ((left, right), (right, left)):
+        if (
+            value.is_constant
+            and side.factors
+            and side == single(factor := side.factors[0])
+            and factor.op == "remainder"
+        ):
+            dividend, divisor = factor.args
+            if value.constant == 0 or (value.constant > 0 and (divisor - value).at_least(1)):
+                return system_of([Literal("divides", (divisor, dividend - value))])
+    return system_of([zero(left - right)])
 
 
 def _pattern(polynomial: Polynomial) -> Pattern:

@@ -70,9 +70,8 @@ class _Translation:
 
     def _literal(self, literal: Literal) -> Any:
         z3 = self._z3
-        for monomial, coefficient in (term for arg in literal.args for term in arg.terms):
-            if sum(k for _, k in monomial) > _MOST_DEGREE or coefficient.bit_length() > _MOST_COEFFICIENT_BITS:
-                return self._true
+        if not all(map(_is_modest, literal.args)):
+            return self._true
         first, *others = map(self._polynomial, literal.args)
         if literal.kind == "nonnegative":
             return first >= 0
@@ -103,4 +102,14 @@ class _Translation:
         if factor not in self._factors:
             self._factors[factor] = symbol = self.variable(f"factor {len(self._factors)}")
             self.facts.append(symbol >= int(factor.op == "power" and factor.args[0].at_least(1)))
+            if self._whole and factor.op in ("quotient", "remainder") and all(map(_is_modest, factor.args)):
+                a, b = map(self._polynomial, factor.args)
+                self.facts.append(self._z3.Implies(b > 0, symbol == (a / b if factor.op == "quotient" else a % b)))
         return self._factors[factor]
+
+
+def _is_modest(polynomial: Polynomial) -> bool:
+    return all(
+        sum(degree for _, degree in monomial) <= _MOST_DEGREE and coefficient.bit_length() <= _MOST_COEFFICIENT_BITS
+        for monomial, coefficient in polynomial.terms
+    )

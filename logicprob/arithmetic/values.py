@@ -117,15 +117,23 @@ class Calculator:
                 return False
             raise
 
+    def _natural(self, polynomial: Polynomial, point: Point) -> int:
+        """A power or a call has no value at a negative number, so that point is left unsettled."""
+        if (value := self.value(polynomial, point)) < 0:
+            raise TooLarge
+        return value
+
     def _factor(self, factor: Factor, point: Point) -> int:
         if factor.op == "variable":
             return point[factor.name]
         if factor.op == "call":
-            return self._call((factor.name, tuple([self.value(arg, point) for arg in factor.args])))
-        second = self.value(factor.args[1], point)
+            return self._call((factor.name, tuple([self._natural(arg, point) for arg in factor.args])))
+        second = self._natural(factor.args[1], point)
         if factor.op == "remainder":
-            return self.residue(factor.args[0], point, second)
+            return self.residue(factor.args[0], point, second) if second else self._natural(factor.args[0], point)
         base = self.value(factor.args[0], point)
+        if factor.op == "quotient":
+            return base // second if second else 0
         if base > 1:
             self.budget.buy(product_cost(base.bit_length() * second))
         return int(base**second) if base > 1 or not second else base
@@ -133,23 +141,28 @@ class Calculator:
     def _log_factor(self, factor: Factor, point: Point) -> float:
         if factor.op != "power":
             return _log(self._factor(factor, point))
-        base, exponent = (self.log_size(arg, point) for arg in factor.args)
+        base, exponent = self.log_size(factor.args[0], point), self._log_exponent(factor.args[1], point)
         if exponent == -inf or base == 0:
             return 0
         if base == -inf:
             return base
         return _LARGEST_LOG if exponent > 700 else min(base * self.value(factor.args[1], point), _LARGEST_LOG)
 
+    def _log_exponent(self, exponent: Polynomial, point: Point) -> float:
+        return self.log_size(exponent, point) if exponent.at_least(0) else _log(self._natural(exponent, point))
+
     def _factor_residue(self, factor: Factor, point: Point, modulus: int) -> int:
+        if factor.op == "quotient" and (divisor := self.value(factor.args[1], point)):
+            return self.residue(factor.args[0], point, divisor * modulus) // divisor
         if factor.op != "power":
             return self._factor(factor, point) % modulus
         base, exponent = factor.args
         bits = modulus.bit_length()
-        if "power" in exponent.ops and self.log_size(exponent, point) > log(bits) + 1:
+        if "power" in exponent.ops and self._log_exponent(exponent, point) > log(bits) + 1:
             period = totient(modulus, self.budget)  # Euler's theorem, which holds of any base from `bits` up
             times = bits + (self.residue(exponent, point, period) - bits) % period
         else:
-            times = self.value(exponent, point)
+            times = self._natural(exponent, point)
         self.budget.buy(modular_power_cost(times.bit_length(), bits))
         return pow(self.residue(base, point, modulus), times, modulus)
 
@@ -181,7 +194,7 @@ class Calculator:
                 if point is not None and rule.guard != TRUE:
                     point = self._solution(rule.guard, point)
                 if point is not None:
-                    return self.value(rule.body, point)
+                    return self._natural(rule.body, point)
         raise NotArithmetic
 
 

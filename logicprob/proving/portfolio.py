@@ -39,8 +39,9 @@ class Calibration:
     """Log-odds that a conclusion follows, when the search did not finish."""
 
     # The premises have small models with more than one thing, and the conclusion held in all that were searched.
-    no_countermodel: float = 0.0
-    # They have none, so that finding no countermodel says nothing.
+    # Nearly all such unfinished problems from libraries of theorems do follow, and about a third of those on magmas.
+    no_countermodel: float = 0.7
+    # They have none, so that finding no countermodel says nothing. About half of such problems follow.
     no_model: float = 0.0
 
 

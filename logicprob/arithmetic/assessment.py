@@ -11,7 +11,6 @@ from logicprob.arithmetic.budget import Budget, NotArithmetic, OutOfSteps, TooLa
 from logicprob.arithmetic.decision import Decider, Verdict
 from logicprob.arithmetic.evaluator import Evaluator
 from logicprob.arithmetic.reading import Reader
-from logicprob.arithmetic.systems import System
 from logicprob.arithmetic.values import Point
 from logicprob.errors import LimitExceeded
 from logicprob.syntax.trees import Sentence, room_to_recurse
@@ -55,26 +54,25 @@ def _assess(sentence: Sentence, premises: tuple[Sentence, ...], steps: float) ->
     log_odds = -verdict.log_odds if universal else verdict.log_odds
     sought = "counterexample" if universal else "witness"
     if abs(log_odds) < inf:
-        return Finding(None, log_odds, None, None, _outlook(verdict, sought))
-    values = None
-    if verdict.solution is not None and core.op in ("forall", "exists"):
-        values = _named(decider, system, verdict.solution, reader.names, steps / 4)
+        return Finding(None, log_odds, None, None, _outlook(verdict, sought, reader.names))
+    values = _named(verdict.solution, reader.names)
     account = f"{'Proved' if log_odds > 0 else 'Refuted'} {verdict.reason}"
     if values:
-        shown = ", ".join(f"{name} = {_shown(value)}" for name, value in values.items())
-        account = f"{'Proved' if log_odds > 0 else 'Refuted'} by the {sought} {shown}"
+        account = f"{'Proved' if log_odds > 0 else 'Refuted'} by the {sought} {_listed(values)}"
     return Finding(log_odds > 0, log_odds, values if universal else None, None if universal else values, account + ".")
 
 
-def _named(decider: Decider, system: System, solution: Point, names: dict[str, str], steps: float) -> Point | None:
-    """The solution under the claim's own names, with the eliminated variables found again if they can be."""
-    found = {name: value for name, value in solution.items() if name in system.variables}
-    found = decider.search(system.at(found), steps).solution or found
+def _named(solution: Point | None, names: dict[str, str]) -> Point | None:
+    """Under the claim's own names. Of two variables with one name, the outer is given."""
     values: Point = {}
-    for name in system.variables:
-        if name in names and name in found:
-            values.setdefault(names[name], found[name])
+    for variable, name in names.items():
+        if solution and variable in solution:
+            values.setdefault(name, solution[variable])
     return values or None
+
+
+def _listed(values: Point) -> str:
+    return ", ".join(f"{name} = {_shown(value)}" for name, value in values.items())
 
 
 def _shown(value: int) -> str:
@@ -82,12 +80,13 @@ def _shown(value: int) -> str:
     return str(value) if digits < 80 else f"a number of about {digits:,} digits"
 
 
-def _outlook(verdict: Verdict, sought: str) -> str:
+def _outlook(verdict: Verdict, sought: str, names: dict[str, str]) -> str:
     search, expected = verdict.search, verdict.expected
     if search is None:
         return "It could not be worked out, so the odds are those of numbers like the ones in it."
-    tried = search.cases - len(search.doubtful)
-    account = f"No {sought} was found in {tried:,} case{'s' * (tried != 1)}"
+    account = f"No {sought} was found in {search.settled:,} case{'s' * (search.settled != 1)}"
+    if suspect := _named(verdict.solution, names):
+        return f"{account}, but {_listed(suspect)} may be one: a search there found nothing, and could not finish."
     if search.doubtful:
         account += f", and {len(search.doubtful)} more could not be settled"
     if expected is None:

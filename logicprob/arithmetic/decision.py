@@ -16,15 +16,17 @@ from logicprob.arithmetic.elimination import eliminate
 from logicprob.arithmetic.evaluator import Evaluator, Search
 from logicprob.arithmetic.odds import (
     Expected,
-    Sampler,
+    chance_of_leading_digits,
     chance_of_literal,
     chance_of_solution,
     log_odds_of,
     log_odds_of_all,
+    log_odds_of_suspect,
 )
 from logicprob.arithmetic.plans import plan_for
 from logicprob.arithmetic.polynomials import number
 from logicprob.arithmetic.quadratics import quadratic_reductions
+from logicprob.arithmetic.sampling import Sampler
 from logicprob.arithmetic.smt import smt_reductions
 from logicprob.arithmetic.systems import FALSE, Condition, Literal, Reduction, System, Unsolvable, cases, substitute
 from logicprob.arithmetic.values import Point
@@ -42,7 +44,8 @@ _FEWEST_STEPS = 5000  # that are worth giving to a suspect
 class Verdict(NamedTuple):
     """`log_odds` that there is a solution, which are infinite if that is settled, for the given `reason`.
 
-    A `solution` may lack variables that were eliminated. An unsettled verdict keeps its `search` and estimate.
+    A `solution` may lack variables that are too large. An unsettled verdict keeps its `search` and estimate, and
+    its `solution`, if any, is only suspected.
     """
 
     log_odds: float
@@ -67,14 +70,21 @@ class Decider:
         for part in parts:
             verdicts.append(self._decide_case(eliminate(part), steps / len(parts)))
             if verdicts[-1].log_odds == inf:
-                return verdicts[-1]
+                return verdicts[-1]._replace(solution=self._completed(part, verdicts[-1].solution or {}, steps))
         if unsettled := [verdict for verdict in verdicts if verdict.log_odds > -inf]:
             log_odds = -log_odds_of_all([-verdict.log_odds for verdict in unsettled])
             return max(unsettled, key=lambda verdict: verdict.log_odds)._replace(log_odds=log_odds)
         reasons = dict.fromkeys(verdict.reason for verdict in verdicts)
         return Verdict(-inf, ", and ".join(reasons) or "by simplifying it")
 
-    def search(self, system: System, steps: float) -> Search:
+    def _completed(self, system: System, solution: Point, steps: float) -> Point:
+        """With the eliminated variables found again, if they are not too large."""
+        known = {name: solution[name] for name in system.variables if name in solution}
+        if len(known) == len(system.variables):
+            return known
+        return self._search(system.at(known), _ARGUMENT * steps).solution or known
+
+    def _search(self, system: System, steps: float) -> Search:
         search = Search()
         with self._attempt(steps):
             self._evaluator.search(system, {}, search)
@@ -85,8 +95,11 @@ class Decider:
             return Verdict(-inf, "by simplifying it")
         if not system.variables:
             return self._decide_each(system.conditions, steps)
-        if settled := _settled(self.search(system, _GLANCE * steps)):
+        if settled := _settled(self._search(system, _GLANCE * steps)):
             return settled
+        with self._attempt(_GLANCE * steps):
+            if (chance := chance_of_leading_digits(system, self._calculator)) is not None:
+                return Verdict(log_odds_of(chance))
         if "call" in system.ops:
             unfolded = system
             with self._attempt(_ARGUMENT * steps):
@@ -148,7 +161,7 @@ class Decider:
             with self._attempt(steps):
                 for reduction in argument(system, self._calculator):
                     found.append(reduction)
-                    if not reduction.cases:
+                    if reduction.exhaustive and not reduction.cases:
                         break
             yield from found
 
@@ -156,10 +169,10 @@ class Decider:
         refuted = reduction.exhaustive
         with self._attempt(_ARGUMENT * steps):
             for case in reduction.cases:
-                search = self.search(case, 2 * _GLANCE * steps)
+                search = self._search(case, 2 * _GLANCE * steps)
                 if search.solution is None:
                     refuted = refuted and (search.complete or self._is_refuted_by_smt(case))
-                elif (solution := self.search(system.at(search.solution), _ARGUMENT * steps).solution) is not None:
+                elif (solution := self._search(system.at(search.solution), _ARGUMENT * steps).solution) is not None:
                     return Verdict(inf, reduction.reason, solution)
                 else:
                     refuted = False
@@ -195,18 +208,25 @@ class Decider:
             if probe.solution is not None:
                 return Verdict(inf, "by sampling far beyond the search", probe.solution)
         verdict = Verdict(log_odds_of(chance_of_solution(system, search, expected)), "", None, search, expected)
-        nested = any(isinstance(condition, Unsolvable) for condition in system.conditions)
-        worst = -inf
-        for point in search.doubtful[:_MOST_SUSPECTS] if nested and _SUSPECT * steps > _FEWEST_STEPS else ():
-            with suppress(TooLarge):
-                instance = substitute(system, {name: number(value) for name, value in point.items()})
-                suspect = self.decide(instance, _SUSPECT * steps) if point else Verdict(-inf)
-                if suspect.solution is not None:
-                    return suspect._replace(solution=suspect.solution | point)
-                worst = max(worst, suspect.log_odds)  # the suspects are likely to stand or fall together
-        if worst == -inf:
+        if (suspect := self._likeliest_suspect(system, search, _SUSPECT * steps)) is None:
             return verdict
-        return verdict._replace(log_odds=-log_odds_of_all([-verdict.log_odds, -worst]))
+        if suspect.log_odds == inf:
+            return suspect
+        log_odds = -log_odds_of_all([-verdict.log_odds, -log_odds_of_suspect(suspect.log_odds, search)])
+        return verdict._replace(log_odds=log_odds, solution=suspect.solution if suspect.log_odds > 0 else None)
+
+    def _likeliest_suspect(self, system: System, search: Search, steps: float) -> Verdict | None:
+        """Only one counts, since they are likely to stand or fall together. Its point is given as the solution."""
+        if steps < _FEWEST_STEPS or not any(isinstance(condition, Unsolvable) for condition in system.conditions):
+            return None
+        suspects = []
+        for point in filter(None, search.doubtful[:_MOST_SUSPECTS]):
+            with suppress(TooLarge):
+                verdict = self.decide(substitute(system, {name: number(point[name]) for name in point}), steps)
+                suspects.append(verdict._replace(solution=(verdict.solution or {}) | point))
+                if verdict.log_odds == inf:
+                    break
+        return max(suspects, key=lambda suspect: suspect.log_odds, default=None)
 
 
 def _settled(search: Search) -> Verdict | None:

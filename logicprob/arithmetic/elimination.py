@@ -27,7 +27,9 @@ _MOST_CASES = 8  # that an inner quantifier is distributed over
 
 
 def eliminate(system: System) -> System:
-    for rule, name in product((_unused, _factorisation, _solved, _cofactor, _window), system.variables[::-1]):
+    for rule, name in product(
+        (_unused, _factorisation, _shifted_factorisation, _solved, _cofactor, _window), system.variables[::-1]
+    ):
         if (simpler := rule(system, name)) is not None:
             return eliminate(simpler)
     return system
@@ -115,6 +117,24 @@ def _factorisation(system: System, name: str) -> System | None:
     return None
 
 
+def _shifted_factorisation(system: System, name: str) -> System | None:
+    """The same for (y + a)·(z + b) = t, by a change of variables."""
+    for literal, other in product(system.asserted("zero"), system.variables):
+        lines = [literal.args[0].linear_in(each) for each in (other, name)]
+        if other != name and lines[0] and lines[1]:
+            sign = 1 if lines[0][0].at_least(0) else -1
+            shifts = {name: lines[0][0] * sign - unknown(name), other: lines[1][0] * sign - unknown(other)}
+            if all(shift.is_constant and shift.at_least(0) for shift in shifts.values()) and system.ops == {"variable"}:
+                values = {each: unknown(each) - shift for each, shift in shifts.items()}
+                shifted = substitute(System((), system.conditions), values).also(*map(nonnegative, values.values()))
+                return (
+                    _factorisation(System(system.variables, shifted.conditions), name)
+                    if not shifted.variables
+                    else None
+                )
+    return None
+
+
 def _product(system: System, condition: Condition, name: str) -> tuple[str, Polynomial] | None:
     """The other factor and the product, if the condition says that this variable is a factor of something."""
     if not isinstance(condition, Literal) or not condition.positive:
@@ -146,7 +166,7 @@ def _small_products(test: System, first: str, second: str) -> list[int] | None:
     any_number, smaller = unknown("any"), unknown("smaller") + 2
     if on(number(1), any_number + 2) != [FALSE, FALSE] or TRUE not in on(smaller, smaller + any_number):
         return None
-    at_zero = TRUE if TRUE in on(number(0), number(2)) else disjoin(on(number(0), any_number))
+    at_zero = disjoin(each for z in (number(0), number(1), number(2), any_number + 3) for each in on(number(0), z))
     verdicts = [at_zero, on(number(1), number(1))[0]]
     if not {TRUE, FALSE}.issuperset(verdicts):
         return None

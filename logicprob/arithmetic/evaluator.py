@@ -39,6 +39,10 @@ class Search:
     shared: int = 0
     doubtful: list[Point] = field(default_factory=list)
 
+    @property
+    def settled(self) -> int:
+        return self.cases - len(self.doubtful)
+
 
 def shell(intervals: list[Interval], inner: int, outer: int) -> Iterator[list[range]]:
     """Disjoint blocks of the points that are within `outer` of the corner, and not within `inner`."""

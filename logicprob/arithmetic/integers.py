@@ -10,6 +10,7 @@ from logicprob.arithmetic.budget import Budget
 _TRIAL_LIMIT = 1024
 SMALL_PRIMES = tuple(n for n in range(2, _TRIAL_LIMIT) if all(n % d for d in range(2, isqrt(n) + 1)))
 PRIMORIAL = prod(SMALL_PRIMES)
+_RHO_STEPS, _CURVE_BITS, _CURVE_STEPS = 20_000, 104, 120_000  # when curves take over, up to what size, at what cost
 _SMALL = frozenset(SMALL_PRIMES)
 # Below each limit, Miller-Rabin is a proof with so many prime bases (Jaeschke 1993; Sorenson and Webster 2017).
 _BASES = ((3_215_031_751, 4), (3_317_044_064_679_887_385_961_981, 13))
@@ -60,7 +61,7 @@ def _is_strong_probable_prime(n: int, base: int) -> bool:
 
 
 def factorise(n: int, budget: Budget) -> Counter[int]:
-    """The primes of n ≥ 1 with their exponents, by trial division and Pollard's rho."""
+    """The primes of n ≥ 1 with their exponents, by trial division, Pollard's rho and sympy's elliptic curves."""
     found: Counter[int] = Counter()
     small = gcd(n, PRIMORIAL)
     for prime in SMALL_PRIMES:
@@ -78,18 +79,25 @@ def factorise(n: int, budget: Budget) -> Counter[int]:
         if is_prime(part, budget):
             found[part] += 1
         else:
-            factor = _rho(part, budget)
+            factor = _proper_factor(part, budget)
             rest += [factor, part // factor]
     return found
 
 
-def _rho(n: int, budget: Budget) -> int:
+def _proper_factor(n: int, budget: Budget) -> int:
     if (root := isqrt(n)) ** 2 == n:
         return root
     for shift in count(1):
         slow = fast = 2
         factor = 1
-        while factor == 1:
+        for steps in count():
+            if factor > 1:
+                break
+            if steps == _RHO_STEPS and n.bit_length() <= _CURVE_BITS:
+                from sympy import factorint
+
+                budget.buy(_CURVE_STEPS)
+                return int(min(factorint(n, use_trial=False, use_rho=False, use_pm1=False)))
             budget.spend(2 + (n.bit_length() // 100) ** 2)
             slow, fast = (slow * slow + shift) % n, ((fast * fast + shift) ** 2 + shift) % n
             factor = gcd(slow - fast, n)

@@ -57,6 +57,7 @@ class _Equation(NamedTuple):
     guards: tuple[Sentence, ...]
     head: Term | Sentence
     value: Term | Sentence
+    backward: bool = False  # if it is read from right to left, which is tried last
 
 
 def _equations(sentence: Sentence, bound: tuple[str, ...], guards: tuple[Sentence, ...]) -> Iterator[_Equation]:
@@ -75,9 +76,15 @@ def _equations(sentence: Sentence, bound: tuple[str, ...], guards: tuple[Sentenc
     elif op in ("equals", "iff"):
         for head, value in (args, args[::-1]):
             if head.op in ("atom", "apply"):
-                yield _Equation(bound, guards, head, value)
+                yield _Equation(bound, guards, head, value, head is not args[0])
             elif head.op == "equals":
                 yield from _equations(head, bound, (*guards, value))
+
+
+def _precedence(equation: _Equation) -> tuple[int, ...]:
+    """Base cases come first, and the order of the premises plays no part."""
+    numerals = sum(arg.op == "numeral" for arg in equation.head.args)
+    return equation.backward, bool(equation.guards), -numerals, equation.value.depth, equation.value.digest
 
 
 def _is_explicit(equation: _Equation) -> bool:
@@ -96,9 +103,9 @@ class Reader:
         self._serials = count()
         self._expanding: list[Symbol] = []
         self._equations: dict[Symbol, list[_Equation]] = {}
-        for premise in premises:
-            for equation in _equations(premise, (), ()):
-                self._equations.setdefault(_symbol(equation.head), []).append(equation)
+        equations = (equation for premise in premises for equation in _equations(premise, (), ()))
+        for equation in sorted(equations, key=_precedence):
+            self._equations.setdefault(_symbol(equation.head), []).append(equation)
 
     def system(self, sentence: Sentence, scope: Scope, positive: bool = True) -> System:
         """The sentence, or its negation. Its outermost existential variables stay, so that they can be reported."""
@@ -178,7 +185,6 @@ class Reader:
                 with suppress(NotArithmetic):
                     rules += self._rules(equation)
             self._expanding.pop()
-            rules.sort(key=lambda rule: (rule.guard != TRUE, -sum(p.variable is None for p in rule.patterns)))
         if not self.rules[symbol] and symbol not in self._expanding:
             raise NotArithmetic
         return single(Factor("call", symbol[0], tuple(args)))

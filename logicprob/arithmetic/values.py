@@ -64,7 +64,11 @@ class Calculator:
     def sign(self, polynomial: Polynomial, point: Point) -> int:
         if "power" in polynomial.ops:
             plus, minus = self.log_sides(polynomial, point)
-            if abs(plus - minus) > 1e-9 + 1e-13 * max(plus, minus):  # far more than rounding can account for
+            if plus == minus == -inf:
+                return 0
+            if min(plus, minus) == -inf or abs(plus - minus) > 1e-9 + 1e-13 * max(
+                plus, minus
+            ):  # far more than rounding can account for
                 return 1 if plus > minus else -1
         value = self.value(polynomial, point)
         return (value > 0) - (value < 0)

@@ -1,0 +1,158 @@
+"""How many solutions a system is expected to have, by the presumption of independence.
+
+Points are sampled in shells of doubling size, and each is weighed by its chance of being a solution if the
+conditions were independent: an equation weighs 1/|Δ|, where Δ is its step in the variable that is solved for; a
+prime weighs 1/ln t; a divisor d weighs 1/d; and an inner system with r solutions expected is unsolvable with
+chance exp(-r). Local factors correct for residues. That gives the solutions expected within the search and beyond.
+"""
+
+from contextlib import suppress
+from itertools import pairwise
+from math import exp, inf, prod
+from random import Random
+
+from logicprob.arithmetic.budget import TooLarge
+from logicprob.arithmetic.evaluator import Evaluator, Interval, covers, shell
+from logicprob.arithmetic.odds import Expected
+from logicprob.arithmetic.plans import Plan, Step, plan_for
+from logicprob.arithmetic.systems import Condition, Literal, System, Unsolvable
+from logicprob.arithmetic.values import Point
+
+_SAMPLES, _NESTED_SAMPLES, _INNER_SAMPLES = 60, 4, 12  # in a shell
+_SHELLS = 16  # past the search; more are sampled if the claim has large coefficients
+_MOST_SHELLS = 100
+_PLENTY = 50  # expected witnesses
+
+
+class Sampler:
+    def __init__(self, evaluator: Evaluator) -> None:
+        self._evaluator, self._calculator = evaluator, evaluator.calculator
+        self._random = Random(0)
+        self._promising: list[Point] = []
+
+    def expected(self, system: System, side: int, local_factor: float) -> Expected | None:
+        """For a search that got so far. None where nothing can be said of how the values are spread."""
+        plan = plan_for(system)
+        if "call" in system.ops:
+            return None
+        nested = any(isinstance(c, Unsolvable) and c.system.variables for c in system.conditions)
+        bits = max(
+            (c.bit_length() for each in system.all_literals() for arg in each.args for _, c in arg.terms), default=0
+        )
+        edges = sorted({0, *(side >> k for k in range(side.bit_length()))})
+        searched = len(edges) - 1
+        edges += [max(side, 1) << k for k in range(bool(side), min(max(_SHELLS, bits - searched + 4), _MOST_SHELLS))]
+        counts: list[float] = []
+        finished = False
+        with self._evaluator.budget.at_most(self._evaluator.budget.left // 2), suppress(TooLarge):
+            intervals = [self._evaluator.interval(step, {}) for step in plan.box]
+            for inner, outer in pairwise(edges):
+                counts.append(
+                    self._in_shell(plan, {}, intervals, inner, outer, _NESTED_SAMPLES if nested else _SAMPLES)
+                )
+                if finished := covers(intervals, outer):
+                    break
+        if not finished and len(counts) < 4:
+            return None
+        beyond = sum(counts[searched:]) + (0 if finished else _tail(counts))
+        promising = [point for point in self._promising if point.keys() == {step.variable for step in plan.box}]
+        return Expected(local_factor * sum(counts[:searched]), local_factor * beyond, promising)
+
+    def _in_shell(
+        self, plan: Plan, point: Point, intervals: list[Interval], inner: int, outer: int, samples: int
+    ) -> float:
+        blocks = list(shell(intervals, inner, outer))
+        sizes = [float(min(prod(each.stop - each.start for each in block), 1 << 600)) for block in blocks]
+        total = 0.0
+        for block in self._random.choices(blocks, sizes, k=samples) if blocks else ():
+            self._evaluator.budget.spend(10)
+            drawn = {
+                step.variable: self._random.randrange(each.start, each.stop)
+                for step, each in zip(plan.box, block, strict=True)
+            }
+            weight = self._weight(plan.before + plan.within, plan.steps, point | drawn)
+            if weight > 0.5 and not point:
+                self._promising.append(drawn)
+            total += weight
+        return total * sum(sizes) / samples
+
+    def _weight(self, checks: tuple[Condition, ...], steps: tuple[Step, ...], point: Point) -> float:
+        """An unbiased estimate of the number of solutions that extend the point, from one draw of each variable."""
+        weight = 1.0
+        for condition in checks:
+            if not (weight := weight * self._chance(condition, point)):
+                return 0
+        if not steps:
+            return weight
+        step, checks = steps[0], steps[0].checks
+        name = step.variable
+        if step.equation:
+            if not (roots := self._evaluator.roots(step.equation, name, point)):
+                return 0
+            polynomial = step.equation.polynomial
+            point[name] = root = self._random.choice(roots)
+            change = self._calculator.value(polynomial, point | {name: root + 1}) - self._calculator.value(
+                polynomial, point
+            )
+            weight *= len(roots) / max(1, abs(change))
+            checks = tuple(
+                c
+                for c in checks
+                if not (
+                    isinstance(c, Literal)
+                    and c.kind == "zero"
+                    and c.positive
+                    and c.args[0] in (polynomial, -polynomial)
+                )
+            )
+        elif step.multiples:  # spread evenly on a logarithmic scale
+            span = min(max(self._calculator.log_size(step.multiples[0], point), 1), 600)
+            point[name] = int(exp(span * self._random.random()))
+            weight *= span * point[name]
+        else:
+            low, high = self._evaluator.interval(step, point)
+            if high == inf or high < low:
+                return 0
+            point[name] = self._random.randint(low, int(high))
+            weight *= min(high - low + 1, 1 << 200)
+        return weight * self._weight(checks, steps[1:], point)
+
+    def _chance(self, condition: Condition, point: Point) -> float:
+        if isinstance(condition, Unsolvable):
+            if condition.system.variables:
+                return exp(-self._witnesses(condition.system, point))
+            return 1 - prod(self._chance(part, point) for part in condition.system.conditions)
+        first = condition.args[0]
+        if condition.kind == "prime":
+            chance = (
+                0 if self._calculator.sign(first, point) <= 0 else 1 / max(1, self._calculator.log_size(first, point))
+            )
+        elif condition.kind == "divides":
+            chance = exp(-abs(self._calculator.log_size(first, point)))
+        elif condition.kind == "zero" and condition.positive and first.ops <= {"variable", "power"}:
+            plus, minus = self._calculator.log_sides(first, point)  # sides of one size may happen to be equal
+            chance = exp(-max(plus, minus, 0)) if abs(plus - minus) < 0.5 else 0
+        else:
+            return self._calculator.holds(condition, point)
+        return chance if condition.positive else 1 - chance
+
+    def _witnesses(self, system: System, point: Point) -> float:
+        plan = plan_for(system)
+        intervals = [self._evaluator.interval(step, point) for step in plan.box]
+        width = max((high if high == inf else high - low + 1 for low, high in intervals), default=1)
+        if width < inf:
+            return self._in_shell(plan, point, intervals, 0, int(width), _INNER_SAMPLES)
+        total, inner = 0.0, 0
+        for doublings in range(2, 2 * (_SHELLS + max(point.values(), default=0).bit_length()), 2):
+            total += self._in_shell(plan, point, intervals, inner, inner := 1 << doublings, _NESTED_SAMPLES)
+            if total > _PLENTY:
+                break
+        return total
+
+
+def _tail(counts: list[float]) -> float:
+    """The rest of the series, if it goes on as a geometric one."""
+    span = min(4, len(counts) // 2)
+    earlier, latest = sum(counts[-2 * span : -span]), sum(counts[-span:])
+    ratio = latest / earlier if earlier > latest else 1
+    return latest * min(ratio / (1 - ratio) if ratio < 1 else inf, _MOST_SHELLS / span)

@@ -285,6 +285,11 @@ def test_counterexamples_expected_beyond_the_search_count_against_a_claim():
     assert chance("forall x, y. y^2 + 2 = x^3 -> x = 3") > 0.9
 
 
+def test_the_trend_of_a_recursive_function_counts():
+    assert chance("forall n. t(n) < 10^15") < 0.3
+    assert chance("forall n. t(n)^2 < n^4 + 2") > 0.9
+
+
 def test_numbers_too_large_to_test_get_the_odds_of_numbers_like_them():
     density = 1 / (2**40 * math.log(2))
     assert density < chance("Prime(2^(2^40) + 1)") < 20 * density

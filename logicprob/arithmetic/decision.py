@@ -28,7 +28,17 @@ from logicprob.arithmetic.polynomials import number
 from logicprob.arithmetic.quadratics import quadratic_reductions
 from logicprob.arithmetic.sampling import Sampler
 from logicprob.arithmetic.smt import smt_reductions
-from logicprob.arithmetic.systems import FALSE, Condition, Literal, Reduction, System, Unsolvable, cases, substitute
+from logicprob.arithmetic.systems import (
+    FALSE,
+    Condition,
+    Literal,
+    Reduction,
+    System,
+    Unsolvable,
+    cases,
+    stated_values,
+    substitute,
+)
 from logicprob.arithmetic.values import Point
 
 if TYPE_CHECKING:
@@ -80,9 +90,14 @@ class Decider:
     def _completed(self, system: System, solution: Point, steps: float) -> Point:
         """With the eliminated variables found again, if they are not too large."""
         known = {name: solution[name] for name in system.variables if name in solution}
-        if len(known) == len(system.variables):
-            return known
-        return self._search(system.at(known), _ARGUMENT * steps).solution or known
+        with self._attempt(_ARGUMENT * steps):
+            while len(known) < len(system.variables):
+                rest = substitute(system, {name: number(value) for name, value in known.items()})
+                if not (fixed := stated_values(rest, "zero")):
+                    open_ = tuple(condition for condition in rest.conditions if condition.free)  # the others hold
+                    return known | (self._search(System(rest.variables, open_), _ARGUMENT * steps).solution or {})
+                known |= fixed
+        return known
 
     def _search(self, system: System, steps: float) -> Search:
         search = Search()

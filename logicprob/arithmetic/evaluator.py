@@ -22,6 +22,7 @@ from logicprob.arithmetic.values import Calculator, Point
 Interval = tuple[int, float]  # both ends are included, and the upper may be infinite
 _INNER_SHARE = 12  # an inner search with no bound gets this fraction of the allowance
 _MOST_DOUBTS = 6  # points left unsettled before a search stops
+_CUT = 30  # values that are tried of an endless range
 _MOST_DOUBLINGS = 200  # in looking for the place where a growing polynomial changes sign
 
 
@@ -71,7 +72,8 @@ class Evaluator:
         self.calculator = Calculator(rules, budget, self._solution)
         self._sumsets = Sumsets(self.calculator)
         self._witnesses: dict[System, Point] = {}
-        self._reuses = 0
+        self._reuses = 0  # of a witness
+        self._cuts = 0  # of an endless range, where a degenerate point left a variable with no bound
 
     def search(self, system: System, point: Point, search: Search) -> None:
         """Go on with the search, which keeps its progress if the budget runs out. The point has the free variables."""
@@ -98,13 +100,13 @@ class Evaluator:
         self.budget.spend(2)
         for step, value in zip(plan.box, values, strict=True):
             point[step.variable] = value
-        reuses = self._reuses
+        reuses, cuts = self._reuses, self._cuts
         found = self._extend(plan.within, plan.steps, point)
         search.shared += self._reuses > reuses
         search.cases += 1
         if found and truth:
             search.solution = dict(point)
-        elif found is not False:
+        elif found is not False and not (search.doubtful and self._cuts > cuts):  # cuts are cheap, and stop nothing
             search.doubtful.append({step.variable: point[step.variable] for step in plan.box})
         return search.solution is not None or len(search.doubtful) >= _MOST_DOUBTS
 
@@ -172,7 +174,8 @@ class Evaluator:
         if multiple := gcd(*(self.calculator.value(each, point) for each in step.multiples)):
             return divisors(multiple, self.budget), True
         low, high = self.interval(step, point)
-        return (range(low, int(high) + 1), True) if high < inf else (range(low, low + 50), False)
+        self._cuts += high == inf
+        return (range(low, int(high) + 1), True) if high < inf else (range(low, low + _CUT), False)
 
     def interval(self, step: Step, point: Point) -> Interval:
         """It holds every value that the step's inequalities allow."""

@@ -69,7 +69,7 @@ def factorise(n: int, budget: Budget) -> Counter[int]:
             break
         if small % prime == 0:
             small //= prime
-            budget.spend(2 + prime // 100)
+            budget.spend(5 + prime // 20)
             while n % prime == 0:
                 budget.spend(1 + n.bit_length() // 5000)
                 found[prime] += 1
@@ -109,7 +109,7 @@ def _proper_factor(n: int, budget: Budget) -> int:
 def divisors(n: int, budget: Budget) -> list[int]:
     found = [1]
     for prime, exponent in factorise(n, budget).items():
-        budget.spend(len(found) * exponent // 4)
+        budget.spend(3 + len(found) * exponent // 2)
         found = [divisor * prime**k for divisor in found for k in range(exponent + 1)]
     return sorted(found)
 

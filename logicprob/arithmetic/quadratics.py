@@ -13,7 +13,7 @@ from typing import NamedTuple
 from logicprob.arithmetic.budget import Budget
 from logicprob.arithmetic.integers import divisors, factorise
 from logicprob.arithmetic.polynomials import Polynomial, unknown
-from logicprob.arithmetic.systems import Reduction, System, lower_bounds, nonnegative
+from logicprob.arithmetic.systems import Reduction, System, lower_bounds, nonnegative, zero
 from logicprob.arithmetic.values import Calculator
 
 Pair = tuple[int, int]
@@ -77,6 +77,13 @@ def _ternary(system: System, names: list[str], coefficients: list[int], budget: 
 
 def _binary(system: System, names: list[str], terms: dict[tuple[int, ...], int], budget: Budget) -> Iterator[Reduction]:
     first, second = terms.get((2, 0), 0), terms.get((0, 2), 0)
+    if not first and not second:  # b·x·y + d·x + e·y + f = 0 is (b·x + e)(b·y + d) = d·e - b·f
+        b, d, e, f = (terms.get(key, 0) for key in ((1, 1), (1, 0), (0, 1), (0, 0)))
+        factor = unknown(names[0]) * b + e
+        if d * e != b * f:
+            values = [sign * divisor for divisor in divisors(abs(d * e - b * f), budget) for sign in (1, -1)]
+            yield Reduction("by factorising a product", [system.also(zero(factor - value)) for value in values])
+        return
     if not first or 0 < abs(second) < abs(first):
         names, terms = names[::-1], {degrees[::-1]: c for degrees, c in terms.items()}
     if (conic := _completed(*(terms.get(key, 0) for key in ((2, 0), (1, 1), (0, 2), (1, 0), (0, 1), (0, 0))))) is None:

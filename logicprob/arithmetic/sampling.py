@@ -21,6 +21,8 @@ from logicprob.arithmetic.values import Point
 _SAMPLES, _NESTED_SAMPLES, _INNER_SAMPLES = 60, 4, 12  # in a shell
 _SHELLS = 16  # past the search; more are sampled if the claim has large coefficients
 _MOST_SHELLS = 100
+_TREND_POINTS = 5  # at doubling distances
+_MARGIN = 1.5  # by which a trend must overshoot, so that one that only tends to 0 does not count
 _PLENTY = 50  # expected witnesses
 
 
@@ -34,7 +36,7 @@ class Sampler:
         """For a search that got so far. None where nothing can be said of how the values are spread."""
         plan = plan_for(system)
         if "call" in system.ops:
-            return None
+            return self._by_trend(system, plan, side)
         nested = any(isinstance(c, Unsolvable) and c.system.variables for c in system.conditions)
         bits = max(
             (c.bit_length() for each in system.all_literals() for arg in each.args for _, c in arg.terms), default=0
@@ -57,6 +59,28 @@ class Sampler:
         beyond = sum(counts[searched:]) + (0 if finished else _tail(counts))
         promising = [point for point in self._promising if point.keys() == {step.variable for step in plan.box}]
         return Expected(local_factor * sum(counts[:searched]), local_factor * beyond, promising)
+
+    def _by_trend(self, system: System, plan: Plan, side: int) -> Expected | None:
+        """Calls cannot be sampled past the search. But the sides of a comparison may be seen to be closing in."""
+        if len(system.variables) != 1 or len(plan.box) != 1 or side < 1 << _TREND_POINTS:
+            return None
+        low, high = self._evaluator.interval(plan.box[0], {})
+        points = [{system.variables[0]: low + ((side - 1) >> k)} for k in reversed(range(_TREND_POINTS))]
+        count = inf
+        for condition in system.conditions:
+            if self._evaluator.all_hold([condition], points[-1]):
+                continue
+            if high < inf or isinstance(condition, Unsolvable) or condition.kind not in ("nonnegative", "zero"):
+                return None
+            sides = [self._calculator.log_sides(condition.args[0], point) for point in points]
+            if min(map(min, sides)) == -inf:
+                return None
+            gaps = [plus - minus for plus, minus in sides]
+            rates = [gap / sum(point.values()) for gap, point in zip(gaps, points, strict=True)]  # of growth
+            if not _will_cross(gaps) and not _will_cross(rates):
+                return None
+            count = min(count, 1 if condition.kind == "zero" else inf)  # sides that cross may or may not meet
+        return Expected(0, count, [])
 
     def _in_shell(
         self, plan: Plan, point: Point, intervals: list[Interval], inner: int, outer: int, samples: int
@@ -148,6 +172,15 @@ class Sampler:
             if total > _PLENTY:
                 break
         return total
+
+
+def _will_cross(gaps: list[float]) -> bool:
+    """Whether it moves steadily toward 0, and would get there if its steps went on shrinking as the last two did."""
+    steps = [abs(earlier) - abs(later) for earlier, later in pairwise(gaps)]
+    if len({gap > 0 for gap in gaps}) > 1 or min(steps) <= 1e-9 * abs(gaps[0]):
+        return False
+    ratio = steps[-1] / steps[-2]
+    return ratio >= 1 or steps[-1] * ratio / (1 - ratio) > _MARGIN * abs(gaps[-1])
 
 
 def _tail(counts: list[float]) -> float:

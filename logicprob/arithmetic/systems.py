@@ -169,14 +169,14 @@ def cases(system: System, most: int) -> list[System]:
     return [] if system == FALSE else [system]
 
 
+def stated_values(system: System, kind: str) -> dict[str, int]:
+    """The number c for each variable v that has a literal of this kind on v - c."""
+    pairs = ((name, literal) for literal in system.asserted(kind) for name in system.variables if name in literal.free)
+    return {name: c.constant for name, literal in pairs if (c := unknown(name) - literal.args[0]).is_constant}
+
+
 def lower_bounds(system: System) -> dict[str, int]:
-    """The least value that each variable is allowed by a literal of its own."""
-    bounds = dict.fromkeys(system.variables, 0)
-    for literal in system.asserted("nonnegative"):
-        for name in literal.free & bounds.keys():
-            if (offset := unknown(name) - literal.args[0]).is_constant:
-                bounds[name] = max(bounds[name], offset.constant)
-    return bounds
+    return dict.fromkeys(system.variables, 0) | stated_values(system, "nonnegative")
 
 
 def _given(facts: list[Literal], system: System) -> System:

@@ -50,7 +50,7 @@ class Calculator:
         return truth == literal.positive
 
     def value(self, polynomial: Polynomial, point: Point) -> int:
-        self.budget.spend(1 + len(polynomial.terms) // 2)
+        self.budget.spend(1 + 2 * len(polynomial.terms) // 3)
         total = 0
         for monomial, term in polynomial.terms:
             for factor, degree in monomial:
@@ -75,7 +75,7 @@ class Calculator:
 
     def log_sides(self, polynomial: Polynomial, point: Point) -> tuple[float, float]:
         """The logarithms of the sum of its positive terms, and of its negative ones."""
-        self.budget.spend(3 * len(polynomial.terms))
+        self.budget.spend(4 * len(polynomial.terms))
         plus: list[float] = []
         minus: list[float] = []
         for monomial, coefficient in polynomial.terms:
@@ -145,6 +145,7 @@ class Calculator:
     def _log_factor(self, factor: Factor, point: Point) -> float:
         if factor.op != "power":
             return _log(self._factor(factor, point))
+        self.budget.spend(3)
         base, exponent = self.log_size(factor.args[0], point), self._log_exponent(factor.args[1], point)
         if exponent == -inf or base == 0:
             return 0

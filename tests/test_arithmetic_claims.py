@@ -258,6 +258,12 @@ def test_distant_counterexamples_are_found():
     assert found["x"] > 10**12 and 109 * found["x"] ** 2 + 1 == found["y"] ** 2
     found = finding("forall n, d. Divides(d, n^7 + 5) & Divides(d, (n + 1)^7 + 5) -> d = 1", effort=1).counterexample
     assert math.gcd(found["n"] ** 7 + 5, (found["n"] + 1) ** 7 + 5) > 1
+    found = finding("forall n. n > 10^7 -> exists a, b, c. n = a^2 + b^2 + c^2", effort=0.5).counterexample
+    assert found["n"] % 8 == 7
+    peak = round(3 / math.log1p(1 / 8000))
+    bound = peak**3 * 8000**peak // 8001**peak
+    found = finding(f"forall n. n^3 * 8000^n < {bound} * 8001^n", effort=0.5).counterexample
+    assert found["n"] ** 3 * 8000 ** found["n"] >= bound * 8001 ** found["n"]
     found = finding("forall n. ~Divides(1000003, 2^n + 17)").counterexample
     assert (pow(2, found["n"], 1000003) + 17) % 1000003 == 0
 
@@ -281,7 +287,7 @@ def test_a_search_that_finds_no_witness_lowers_the_odds_and_proves_nothing():
 
 def test_counterexamples_expected_beyond_the_search_count_against_a_claim():
     offsets = (0, 2, 6, 8, 12, 18, 20, 26, 30, 32, 36, 42)
-    assert chance(f"forall x. x > 11 -> ~({' & '.join(f'Prime(x + {d})' for d in offsets)})") < 0.5
+    assert chance(f"forall x. x > 11 -> ~({' & '.join(f'Prime(x + {d})' for d in offsets)})") < 0.3
     assert chance("forall x, y. y^2 + 2 = x^3 -> x = 3") > 0.9
 
 

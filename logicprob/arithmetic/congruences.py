@@ -19,7 +19,7 @@ from logicprob.arithmetic.evaluator import Evaluator, Search, covers, shell
 from logicprob.arithmetic.integers import SMALL_PRIMES, factorise, totient
 from logicprob.arithmetic.plans import plan_for
 from logicprob.arithmetic.polynomials import Factor, Polynomial, single
-from logicprob.arithmetic.systems import Literal, Reduction, System, lower_bounds, zero
+from logicprob.arithmetic.systems import Literal, Reduction, System, Unsolvable, lower_bounds, zero
 from logicprob.arithmetic.values import Calculator
 
 _PRIMES = SMALL_PRIMES[:15]  # up to 47
@@ -179,6 +179,18 @@ def _descents(system: System, tables: list[Table], calculator: Calculator) -> It
         multiples = table.possible[(slice(None, None, prime),) * len(table.axes)]
         if multiples.sum() == table.possible.sum():
             yield Reduction(f"by descent on multiples of {prime}", [system.at(dict.fromkeys(polynomial.variables, 0))])
+
+
+def obstructed_points(system: System, calculator: Calculator) -> Iterator[dict[str, int]]:
+    """Values of a system's one variable at which an inner system has no solution in residues."""
+    for condition in system.conditions if len(system.variables) == 1 else ():
+        if isinstance(condition, Unsolvable) and condition.system.variables and condition.free:
+            ((name, least),) = lower_bounds(system).items()
+            whole = System((name, *condition.system.variables), condition.system.conditions)
+            for table in local_tables(whole, calculator):
+                if name in table.axes:
+                    possible = _projected(table, [name])[table.axes[name].indices(range(least, least + table.modulus))]
+                    yield from ({name: least + int(offset)} for offset in np.flatnonzero(~possible)[:1])
 
 
 def sieve_search(system: System, tables: list[Table], evaluator: Evaluator, search: Search) -> bool:

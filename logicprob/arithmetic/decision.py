@@ -6,6 +6,7 @@ then a long search, and last an estimate of what lies beyond it.
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain, islice
 from math import inf, prod
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -23,7 +24,6 @@ from logicprob.arithmetic.odds import (
     log_odds_of_all,
     log_odds_of_suspect,
 )
-from logicprob.arithmetic.plans import plan_for
 from logicprob.arithmetic.polynomials import number
 from logicprob.arithmetic.quadratics import quadratic_reductions
 from logicprob.arithmetic.sampling import Sampler
@@ -45,9 +45,11 @@ if TYPE_CHECKING:
     from logicprob.arithmetic.congruences import Table
 
 # Shares of the steps. Most arguments do not apply to a given system, and cost nothing.
-_GLANCE, _ARGUMENT, _SEARCH, _ESTIMATE, _SUSPECT = 0.01, 0.2, 0.7, 0.3, 0.12
+_GLANCE, _ARGUMENT, _SEARCH, _ESTIMATE, _SUSPECT = 0.01, 0.2, 0.7, 0.2, 0.12
 _MOST_CASES = 16
 _MOST_SUSPECTS = 3
+_MOST_PROBES = 40
+_FEWEST_ESTIMATING_STEPS = 60_000  # a starved estimate misleads, where a short search only finds less
 _FEWEST_STEPS = 5000  # that are worth giving to a suspect
 
 
@@ -208,20 +210,15 @@ class Decider:
         return search
 
     def _weigh(self, system: System, search: Search, local_factor: float, steps: float) -> Verdict:
-        """Points where an inner search gave up are suspects, and each gets a decision of its own."""
-        expected = None
-        with self._attempt(_ESTIMATE * steps):
+        """Points where an inner search gave up, or is bound to fail, are suspects. Each gets its own decision."""
+        sampler, expected = Sampler(self._evaluator), None
+        with self._attempt(max(_ESTIMATE * steps, _FEWEST_ESTIMATING_STEPS)):
             independent = 1 - search.shared / (search.cases + 1)  # points that share a witness are one trial
-            expected = Sampler(self._evaluator).expected(system, search.side, local_factor * independent)
-        with self._attempt(_ESTIMATE * steps / 2):
-            plan, probe = plan_for(system), Search()
-            for point in expected.promising if expected else ():
-                if self._evaluator.try_point(
-                    plan, {}, point.values(), probe, self._evaluator.all_hold(plan.before, {})
-                ):
-                    break
-            if probe.solution is not None:
-                return Verdict(inf, "by sampling far beyond the search", probe.solution)
+            expected = sampler.expected(system, search.side, local_factor * independent)
+        with self._attempt(_ESTIMATE * steps):
+            for point in chain(sampler.peaks(system), expected.promising[:_MOST_PROBES] if expected else ()):
+                if (solution := self._search(system.at(point), _SUSPECT * steps).solution) is not None:
+                    return Verdict(inf, "by sampling far beyond the search", solution)
         verdict = Verdict(log_odds_of(chance_of_solution(system, search, expected)), "", None, search, expected)
         if (suspect := self._likeliest_suspect(system, search, _SUSPECT * steps)) is None:
             return verdict
@@ -234,8 +231,12 @@ class Decider:
         """Only one counts, since they are likely to stand or fall together. Its point is given as the solution."""
         if steps < _FEWEST_STEPS or not any(isinstance(condition, Unsolvable) for condition in system.conditions):
             return None
-        suspects = []
-        for point in filter(None, search.doubtful[:_MOST_SUSPECTS]):
+        from logicprob.arithmetic.congruences import obstructed_points
+
+        points, suspects = [point for point in search.doubtful[:_MOST_SUSPECTS] if point], []
+        with self._attempt(steps):
+            points += islice(obstructed_points(system, self._calculator), 1)
+        for point in points:
             with suppress(TooLarge):
                 verdict = self.decide(substitute(system, {name: number(point[name]) for name in point}), steps)
                 suspects.append(verdict._replace(solution=(verdict.solution or {}) | point))

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from itertools import product
 from math import gcd, inf
 
-from logicprob.arithmetic.budget import Budget, TooLarge
+from logicprob.arithmetic.budget import Budget, OutOfSteps, TooLarge
 from logicprob.arithmetic.integers import divisors, last_where, root_floors
 from logicprob.arithmetic.plans import Bound, Plan, Step, plan_for
 from logicprob.arithmetic.reading import Rules
@@ -100,8 +100,14 @@ class Evaluator:
         self.budget.spend(2)
         for step, value in zip(plan.box, values, strict=True):
             point[step.variable] = value
-        reuses, cuts = self._reuses, self._cuts
-        found = self._extend(plan.within, plan.steps, point)
+        reuses, cuts, left = self._reuses, self._cuts, self.budget.left
+        try:
+            found = self._extend(plan.within, plan.steps, point)
+        except OutOfSteps:
+            if left > self.budget.allowance // _INNER_SHARE:  # it was this point that used them up
+                search.cases += 1
+                search.doubtful.append({step.variable: point[step.variable] for step in plan.box})
+            raise
         search.shared += self._reuses > reuses
         search.cases += 1
         if found and truth:
@@ -195,6 +201,7 @@ class Evaluator:
     def roots(self, bound: Bound, name: str, point: Point) -> list[int] | None:
         """The floors of its roots in this variable, or None if that is unknown or every number is one."""
         if bound.coefficients is not None:
+            self.budget.spend(2)
             values = {k: c for k, each in bound.coefficients.items() if (c := self.calculator.value(each, point))}
             return root_floors(values, self.budget) if values else None
 

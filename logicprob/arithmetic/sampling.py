@@ -6,23 +6,29 @@ prime weighs 1/ln t; a divisor d weighs 1/d; and an inner system with r solution
 chance exp(-r). Local factors correct for residues. That gives the solutions expected within the search and beyond.
 """
 
-from contextlib import suppress
+from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 from math import exp, inf, prod
 from random import Random
+from statistics import fmean
 
 from logicprob.arithmetic.budget import TooLarge
 from logicprob.arithmetic.evaluator import Evaluator, Interval, covers, shell
 from logicprob.arithmetic.odds import Expected
 from logicprob.arithmetic.plans import Plan, Step, plan_for
+from logicprob.arithmetic.polynomials import Polynomial
 from logicprob.arithmetic.systems import Condition, Literal, System, Unsolvable
 from logicprob.arithmetic.values import Point
 
-_SAMPLES, _NESTED_SAMPLES, _INNER_SAMPLES = 60, 4, 12  # in a shell
+_ROUNDS, _SAMPLES = 25, 4  # in each shell
+_INNER_SAMPLES = 12  # of the witnesses in a bounded range
 _SHELLS = 16  # past the search; more are sampled if the claim has large coefficients
 _MOST_SHELLS = 100
 _TREND_POINTS = 5  # at doubling distances
 _MARGIN = 1.5  # by which a trend must overshoot, so that one that only tends to 0 does not count
+_LEAST_LOG = 7.2  # the local factors to 47 can multiply the chance of a prime by this, which must not take it past 1
+_CLEAR_GROWTH = 3  # from four shells to the next four
 _PLENTY = 50  # expected witnesses
 
 
@@ -37,28 +43,56 @@ class Sampler:
         plan = plan_for(system)
         if "call" in system.ops:
             return self._by_trend(system, plan, side)
-        nested = any(isinstance(c, Unsolvable) and c.system.variables for c in system.conditions)
-        bits = max(
-            (c.bit_length() for each in system.all_literals() for arg in each.args for _, c in arg.terms), default=0
-        )
-        edges = sorted({0, *(side >> k for k in range(side.bit_length()))})
-        searched = len(edges) - 1
-        edges += [max(side, 1) << k for k in range(bool(side), min(max(_SHELLS, bits - searched + 4), _MOST_SHELLS))]
-        counts: list[float] = []
-        finished = False
-        with self._evaluator.budget.at_most(self._evaluator.budget.left // 2), suppress(TooLarge):
-            intervals = [self._evaluator.interval(step, {}) for step in plan.box]
-            for inner, outer in pairwise(edges):
-                counts.append(
-                    self._in_shell(plan, {}, intervals, inner, outer, _NESTED_SAMPLES if nested else _SAMPLES)
-                )
-                if finished := covers(intervals, outer):
-                    break
+        intervals = [self._evaluator.interval(step, {}) for step in plan.box]
+        sizes = (c.bit_length() for each in system.all_literals() for arg in each.args for _, c in arg.terms)
+        searched = side.bit_length()
+        more = min(max(_SHELLS, max(sizes, default=0) - searched + 4), _MOST_SHELLS)
+        edges = [side >> k for k in range(searched, -1, -1)] + [max(side, 1) << k for k in range(bool(side), more)]
+        shells = [(inner, outer) for inner, outer in pairwise(edges) if not covers(intervals, inner)]
+        counts = self._counts(plan, intervals, shells)
+        finished = len(counts) == len(shells) and covers(intervals, edges[-1])
         if not finished and len(counts) < 4:
             return None
         beyond = sum(counts[searched:]) + (0 if finished else _tail(counts))
         promising = [point for point in self._promising if point.keys() == {step.variable for step in plan.box}]
         return Expected(local_factor * sum(counts[:searched]), local_factor * beyond, promising)
+
+    def _counts(self, plan: Plan, intervals: list[Interval], shells: list[tuple[int, int]]) -> list[float]:
+        """Solutions expected in each shell, as far out as the numbers allow.
+
+        The shells are sampled in rounds, so that running out of steps costs precision rather than reach.
+        """
+        estimates: list[list[float]] = [[] for _ in shells]
+        with self._evaluator.budget.at_most(self._evaluator.budget.left * 3 // 4):
+            for _ in range(_ROUNDS):
+                for index, (inner, outer) in enumerate(shells[: len(estimates)]):
+                    try:
+                        estimates[index].append(self._in_shell(plan, {}, intervals, inner, outer, _SAMPLES))
+                    except TooLarge:
+                        del estimates[index:]
+                        break
+        return [fmean(each) for each in estimates if each]
+
+    def peaks(self, system: System) -> Iterator[Point]:
+        """With one variable, the places where an inequality between powers comes nearest to holding.
+
+        It may hold at a single point there, which no sample would hit. Each is found by ternary search.
+        """
+        for literal in system.asserted("nonnegative") if len(system.variables) == 1 else ():
+            if literal.args[0].ops == {"variable", "power"}:
+                gap = partial(self._gap, literal.args[0], system.variables[0])
+                grid = [(gap(3**k >> k), 3**k >> k) for k in range(_MOST_SHELLS)]
+                for (before, low), (here, _), (after, high) in zip(grid, grid[1:], grid[2:], strict=False):
+                    if before < here > after:
+                        while (third := (high - low) // 3) > 0:
+                            low, high = (
+                                (low + third, high) if gap(low + third) < gap(high - third) else (low, high - third)
+                            )
+                        yield from ({system.variables[0]: value} for value in range(low, high + 1))
+
+    def _gap(self, polynomial: Polynomial, name: str, value: int) -> float:
+        plus, minus = self._calculator.log_sides(polynomial, {name: value})
+        return plus - minus
 
     def _by_trend(self, system: System, plan: Plan, side: int) -> Expected | None:
         """Calls cannot be sampled past the search. But the sides of a comparison may be seen to be closing in."""
@@ -148,9 +182,8 @@ class Sampler:
             return 1 - prod(self._chance(part, point) for part in condition.system.conditions)
         first = condition.args[0]
         if condition.kind == "prime":
-            chance = (
-                0 if self._calculator.sign(first, point) <= 0 else 1 / max(1, self._calculator.log_size(first, point))
-            )
+            size = self._calculator.log_size(first, point) if self._calculator.sign(first, point) > 0 else inf
+            chance = 1 / max(size, _LEAST_LOG)
         elif condition.kind == "divides":
             chance = exp(-abs(self._calculator.log_size(first, point)))
         elif condition.kind == "zero" and condition.positive and first.ops <= {"variable", "power"}:
@@ -168,7 +201,7 @@ class Sampler:
             return self._in_shell(plan, point, intervals, 0, int(width), _INNER_SAMPLES)
         total, inner = 0.0, 0
         for doublings in range(2, 2 * (_SHELLS + max(point.values(), default=0).bit_length()), 2):
-            total += self._in_shell(plan, point, intervals, inner, inner := 1 << doublings, _NESTED_SAMPLES)
+            total += self._in_shell(plan, point, intervals, inner, inner := 1 << doublings, _SAMPLES)
             if total > _PLENTY:
                 break
         return total
@@ -184,8 +217,10 @@ def _will_cross(gaps: list[float]) -> bool:
 
 
 def _tail(counts: list[float]) -> float:
-    """The rest of the series, if it goes on as a geometric one."""
+    """The rest of the series, if it goes on as a geometric one. Growth that could be noise is taken as none."""
     span = min(4, len(counts) // 2)
     earlier, latest = sum(counts[-2 * span : -span]), sum(counts[-span:])
+    if latest > _CLEAR_GROWTH * earlier > 0:
+        return inf
     ratio = latest / earlier if earlier > latest else 1
     return latest * min(ratio / (1 - ratio) if ratio < 1 else inf, _MOST_SHELLS / span)

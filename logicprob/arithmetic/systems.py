@@ -80,7 +80,7 @@ class System:
 
     def at(self, point: Mapping[str, int]) -> "System":
         """With some of its variables held to these values."""
-        return self.also(*(zero(unknown(name) - value) for name, value in point.items()))
+        return self.also(*(zero(unknown(name) - point[name]) for name in self.variables if name in point))
 
 
 class Reduction(NamedTuple):

@@ -4,21 +4,20 @@ Most conclusions that do not follow have a tiny countermodel, and most that do h
 the search early. Budgets count steps and inferences, so that runs repeat.
 """
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from math import inf
 from time import thread_time
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from logicprob.errors import LimitExceeded
-from logicprob.proving.attempts import Result
-from logicprob.proving.countermodels import ModelFinder
-from logicprob.proving.models import Model
 from logicprob.proving.problems import Problem
-from logicprob.proving.prover import prove
-from logicprob.proving.structures import Structure
 from logicprob.syntax.trees import QUANTIFIERS, Sentence, all_of, walk
+
+if TYPE_CHECKING:  # the searches need numpy, so they are imported when one is made
+    from logicprob.proving.attempts import Result
+    from logicprob.proving.models import Model
+    from logicprob.proving.structures import Structure
 
 
 class _Round(NamedTuple):
@@ -57,12 +56,15 @@ class Outcome(NamedTuple):
 
     follows: bool | None
     used: tuple[Sentence, ...]
-    countermodel: Structure | None
+    countermodel: "Structure | None"
     log_odds: float
 
 
 def settle(premises: tuple[Sentence, ...], conclusion: Sentence, effort: float = 1) -> Outcome:
     """`effort` scales the budgets, but never makes the first and cheapest round longer."""
+    from logicprob.proving.countermodels import ModelFinder
+    from logicprob.proving.prover import prove
+
     with suppress(LimitExceeded):
         finder = ModelFinder([*premises, ~conclusion])
         for steps, sizes, inferences in _rounds(effort):
@@ -74,7 +76,9 @@ def settle(premises: tuple[Sentence, ...], conclusion: Sentence, effort: float =
                 return Outcome(True, tuple(premise for premise in premises if premise in cited), None, inf)
             if result.status == "CounterSatisfiable":
                 return Outcome(False, (), finder.search(*_ROUNDS[1][:2]), -inf)
-        return Outcome(None, (), None, _log_odds(premises, finder))
+        alone = ModelFinder(premises)
+        if any(alone.find(size, _ROUNDS[0].steps) is not None for size in sorted(finder.ruled_out - {1})):
+            return Outcome(None, (), None, CALIBRATION.no_countermodel)
     return Outcome(None, (), None, CALIBRATION.no_model)
 
 
@@ -84,18 +88,16 @@ def _rounds(effort: float) -> list[_Round]:
     return [*(each for each in _ROUNDS if 2 * each.inferences <= last.inferences), last]
 
 
-def _log_odds(premises: Sequence[Sentence], finder: ModelFinder) -> float:
-    alone = ModelFinder(premises)
-    searched = sorted(finder.ruled_out - {1})
-    has_models = any(alone.find(size, _ROUNDS[0].steps) is not None for size in searched)
-    return CALIBRATION.no_countermodel if has_models else CALIBRATION.no_model
-
-
-def prove_or_refute(problem: Problem, seconds: float, model: Model | None = None) -> tuple[Result, Structure | None]:
+def prove_or_refute(
+    problem: Problem, seconds: float, model: "Model | None" = None
+) -> "tuple[Result, Structure | None]":
     """`prove`, with turns for the model finder within the same time.
 
     The prover runs alone on a problem with no quantifier, which it decides, and when a model guides it.
     """
+    from logicprob.proving.countermodels import ModelFinder
+    from logicprob.proving.prover import prove
+
     sentences = [*problem.axioms, *([~all_of(problem.conjectures)] if problem.conjectures else [])]
     if model is not None or not seconds > 0 or not any(node.op in QUANTIFIERS for node in walk(sentences)):
         return prove(problem, seconds, model=model), None

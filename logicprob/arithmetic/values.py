@@ -53,7 +53,9 @@ class Calculator:
         self.budget.spend(1 + 2 * len(polynomial.terms) // 3)
         total = 0
         for monomial, term in polynomial.terms:
-            for factor, degree in monomial:
+            for factor, degree in reversed(monomial):  # variables first, since a 0 among them spares the powers
+                if not term:
+                    break
                 base = point[factor.name] if factor.op == "variable" else self._factor(factor, point)
                 if base.bit_length() * degree > _CHEAP_BITS:
                     self.budget.buy(product_cost(term.bit_length() + base.bit_length() * degree))

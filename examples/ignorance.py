@@ -9,7 +9,7 @@ LAW = "forall x. x < 2 ^ x"
 def run() -> Trace:
     print(f"Two reasoners wonder whether {LAW}. One can work out each case; the other cannot.")
     print("Both are told the first cases. The bits are the surprise of the one that cannot.\n")
-    weak, strong = lp.Reasoner(discover=False), lp.Reasoner(theory="arithmetic", discover=False)
+    weak, strong = lp.Reasoner(discover=False), lp.Reasoner(theory=["include Q", "compute ^ <"], discover=False)
     weak.consider(LAW)
     strong.consider(LAW)
 

@@ -13,11 +13,11 @@ def instance(x: int, y: int) -> str:
 
 
 def run() -> Trace:
-    reasoner = lp.Reasoner(theory="arithmetic", discover=False)  # or it would try the law on small numbers first
+    reasoner = lp.Reasoner(theory=["include Q", "compute ^"], discover=False)  # "arithmetic" would prove the law
     reasoner.consider(LAW)
     unseen = instance(10**6, 10**7)
     print(f"The reasoner can work out small powers, so P({instance(3, 4)}) = {reasoner.prob(instance(3, 4)):g}.")
-    print("Large ones follow from its axioms too, but the working is beyond it. So they are news,")
+    print("Large ones are beyond it. So they are news,")
     print(f"and they are evidence for {LAW}.\n")
 
     def beliefs() -> dict[str, float]:

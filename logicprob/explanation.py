@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from math import ceil, log
 from typing import NamedTuple
 
+from logicprob.arithmetic import Finding, assess
 from logicprob.engine import Engine
 from logicprob.inference.queries import Level
 from logicprob.logic.clauses import unsigned
 from logicprob.logic.statements import Statement, vocabulary
 from logicprob.model.answers import Answer
+from logicprob.model.model import premises
 from logicprob.syntax.printer import excerpt, number
 from logicprob.syntax.statements import Said
 from logicprob.syntax.tables import Table, as_html, as_text
@@ -56,6 +58,16 @@ class Explanation:
     prior: float
     steps: list[Step]
     reasons: list[Reason]
+    finding: Finding | None = None  # of a search of the natural numbers
+    countermodel: object | None = None  # a finite structure in which the facts hold and the sentence does not
+
+    @property
+    def counterexample(self) -> dict[str, int] | None:
+        return self.finding and self.finding.counterexample
+
+    @property
+    def witness(self) -> dict[str, int] | None:
+        return self.finding and self.finding.witness
 
     @property
     def status(self) -> str:
@@ -86,11 +98,17 @@ class Explanation:
 
     def tables(self) -> list[Table]:
         said: list[list[str]] = [[str(statement)] for statement in self.statements]
+        searched = [Table(self.finding.account, [], [])] if self.finding else []
         if self.status != "open":
             verb = "It follows from" if self.status == "proved" else "It is ruled out by"
-            return [Table(f"{verb}:" if said else f"{verb} logic alone.", [], said)]
+            return searched + [Table(f"{verb}:" if said else f"{verb} logic alone.", [], said)] * bool(
+                said or not searched
+            )
         more = [[f"… and {len(said) - _LISTED:,} more"]] * (len(said) > _LISTED)
-        tables = [Table("The search for a proof either way ran out of budget.", [], [])] * self.cut_short
+        tables = searched or [Table("The search for a proof either way ran out of budget.", [], [])] * self.cut_short
+        if self.countermodel is not None:
+            rows = [[line] for line in str(self.countermodel).splitlines()]
+            tables.append(Table("It does not follow, as the facts hold here and it does not:", [], rows))
         tables += [Table(_TRUNCATED, [], [])] * self.answer.effort.truncated
         tables += [Table(_PROPAGATED, [], [])] * (self.level == "propagated")
         tables += [Table("What was stated that bears on it:", [], said[:_LISTED] + more)] * bool(said)
@@ -131,17 +149,22 @@ def _observed(run: list[Sentence]) -> str:
 
 def explain(engine: Engine, asked: Statement) -> Explanation:
     answer = engine.answerer.probability(asked, [])
+    scope = engine.knowledge.groups.scope([asked.form])
+    is_claim = engine.settings.theory.is_standard and not vocabulary(asked.form).constants
+    found = assess(asked.sentence, premises(scope)) if is_claim else None
     if answer.effort.level is None:
         [denial] = engine.read("observe", ~asked.sentence if answer.value else asked.sentence)
         proof = [statement.said for statement in engine.answerer.conflict([denial]) if statement is not denial]
-        return Explanation(asked.sentence, answer, proof, answer.value, [], [])
-    scope = engine.knowledge.groups.scope([asked.form])
+        return Explanation(asked.sentence, answer, proof, answer.value, [], [], found)
     near = [part.statement for part in scope.parts if part.statement.kind in ("assume", "believe")]
     own = set(vocabulary(asked.form).symbols)
     near.sort(key=lambda statement: own.isdisjoint(vocabulary(statement.topic).symbols))
     prior, steps = _steps(engine, asked)
     said = [statement.said for statement in dict.fromkeys(near)]
-    return Explanation(asked.sentence, answer, said, prior, steps, _reasons(engine, asked))
+    # Where there is no equation, the reader can see for themselves that it does not follow.
+    is_deep = vocabulary(asked.form).equates and any(part.form.op == "forall" for part in scope.facts())
+    countermodel = engine.answerer.follows(asked).countermodel if is_deep and found is None else None
+    return Explanation(asked.sentence, answer, said, prior, steps, _reasons(engine, asked), found, countermodel)
 
 
 def _steps(engine: Engine, asked: Statement) -> tuple[float, list[Step]]:

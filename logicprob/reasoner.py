@@ -17,7 +17,7 @@ from logicprob.learning import findings
 from logicprob.logic.clauses import Symbol
 from logicprob.logic.knowledge import MAX_DEPTH
 from logicprob.logic.statements import Statement
-from logicprob.model.answers import Answer
+from logicprob.model.answers import Answer, from_log_odds
 from logicprob.model.bounds import Bounds
 from logicprob.settings import PriorLike, Settings, TheoryLike
 from logicprob.syntax.arguments import (
@@ -185,6 +185,12 @@ class Reasoner:
     def answer(self, sentence: SentenceLike, given: SentenceLike | None = None) -> Answer:
         """What `prob` returns, with how it was reached."""
         return self._engine.answerer.probability(*self._question(sentence, given))
+
+    @_guarded
+    def follows(self, sentence: SentenceLike) -> float:
+        """The probability that it is a consequence of what is certain: 1 with a proof, and 0 with a countermodel."""
+        truth, _, _, log_odds = self._engine.answerer.follows(*self._read("observe", [sentence]))
+        return float(truth) if truth is not None else from_log_odds(log_odds)
 
     def bounds(self, sentence: SentenceLike, given: SentenceLike | None = None) -> Interval:
         """The least and greatest probability in any distribution that fits the statements, with no prior."""

@@ -90,12 +90,9 @@ class Learner:
         )
         return max(round((len(self.samples.names[predicate]) * names) ** predicate[1]) - true - false, 0)
 
-    def log_spike(self, predicate: Symbol) -> float:
-        return log_spike(predicate[1], self.prior)
-
     def log_odds(self, predicate: Symbol) -> float:
         """That the next draw is true, if no link or rule bears on the predicate."""
-        (true, false), rest = self.counts(predicate), (self.log_spike(predicate), self.unlisted(predicate))
+        (true, false), rest = self.counts(predicate), (log_spike(predicate[1], self.prior), self.unlisted(predicate))
         return log_chance(true + 1, false, *rest) - log_chance(true, false + 1, *rest)
 
     def links(self, predicates: Iterable[Symbol]) -> list[Link]:

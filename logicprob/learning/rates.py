@@ -1,7 +1,7 @@
 """The Beta-Bernoulli model with a spike-and-slab prior: a rate is 1, or 0, or else uniform in between (§6.1.2)."""
 
 from functools import lru_cache
-from math import exp, inf, lgamma, log
+from math import exp, expm1, inf, lgamma, log
 
 import numpy as np
 
@@ -13,11 +13,11 @@ from logicprob.syntax.trees import Sentence, variable
 
 @lru_cache(maxsize=64)
 def log_spike(arity: int, prior: Prior) -> float:
-    """The log odds of "all are", or of "none is", against the slab: the weight of that law."""
+    """The log odds of "all are", or of "none is", against the slab. Each is then as likely as any law of its length."""
     law = Sentence("atom", "P", tuple(map(variable, range(arity))))
     for _ in range(arity):
         law = Sentence("forall", None, (law,))
-    return prior.log_weight(shared_size(law))
+    return -log(expm1(-prior.log_weight(shared_size(law))))
 
 
 def log_beta(a: float, b: float) -> float:

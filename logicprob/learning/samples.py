@@ -123,10 +123,12 @@ class Samples:
     def record(self, atom: Sentence) -> None:
         known, row = 1 if self.truth[atom] else -1, atom.args
         drawn = 0 if atom in self.assumed or self.is_forced(atom) else known
-        self.sample(row, Column(symbol(atom))).put(row, Column(symbol(atom)), known, drawn, self.times[row])
+        self.sample(row, Column(symbol(atom))).put(row, Column(symbol(atom)), known, drawn, self.times.get(row, 1))
         if len(row) == 2 and row[0] is not row[1]:
             column = Column(symbol(atom), backwards=True)
-            self.sample(row[::-1], column, Column(symbol(atom))).put(row[::-1], column, known, 0, self.times[row])
+            self.sample(row[::-1], column, Column(symbol(atom))).put(
+                row[::-1], column, known, 0, self.times.get(row, 1)
+            )
 
     def sample(self, *keys: Row | Column) -> Sample:
         """The one table that holds all of these, made by pouring the smaller into the largest."""

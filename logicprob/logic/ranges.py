@@ -11,7 +11,7 @@ from math import prod
 
 from logicprob.logic.arithmetic import SOLVED, Computed, calculate, replace
 from logicprob.logic.clauses import Symbol, is_named, leaves, symbol, terms, variables
-from logicprob.syntax.canonical import FALSE, TRUE, conjuncts, negate
+from logicprob.syntax.canonical import FALSE, TRUE, conjuncts
 from logicprob.syntax.trees import Node, Sentence, Term, numeral
 
 Values = tuple[Term, ...]

@@ -23,6 +23,7 @@ class Theory:
     assumptions: tuple[Sentence, ...] = ()  # the user's own, which act as if assumed
     computed: Computed = frozenset()
     source: str | tuple[str, ...] | None = None  # its name if it is built in, and otherwise its lines
+    is_standard: bool = False  # whether it is the natural numbers, so that whatever is shown true of them is proved
 
 
 def load_theory(name: str | PathLike[str] | Sequence[str] | None) -> Theory:
@@ -45,7 +46,7 @@ def load_theory(name: str | PathLike[str] | Sequence[str] | None) -> Theory:
 @cache
 def _built_in(name: str) -> Theory:
     theory = _read(files("logicprob.priors").joinpath(f"{name}.logic").read_text(encoding="utf-8"))
-    return Theory(theory.axioms + theory.assumptions, (), theory.computed | {SOLVED}, name)
+    return Theory(theory.axioms + theory.assumptions, (), theory.computed | {SOLVED}, name, name == "arithmetic")
 
 
 def _read(text: str) -> Theory:
@@ -53,6 +54,7 @@ def _read(text: str) -> Theory:
     axioms: list[Sentence] = []
     assumptions: list[Sentence] = []
     computed: set[Hashable] = set()
+    is_standard = False
     for line in read_lines(text):
         if line.command == "compute" and COMPUTABLE.issuperset(line.words()):
             computed.update(line.words())
@@ -60,7 +62,8 @@ def _read(text: str) -> Theory:
             included = _built_in(line.plain())
             axioms += included.axioms
             computed |= included.computed
+            is_standard |= included.is_standard
         else:
             assumptions.append((line if line.command == "assume" else line.whole()).sentence())
     source = tuple(line.whole().plain() for line in read_lines(text))
-    return Theory(tuple(axioms), tuple(assumptions), frozenset(computed), source)
+    return Theory(tuple(axioms), tuple(assumptions), frozenset(computed), source, is_standard)

@@ -1,6 +1,7 @@
 """Answering a question: proof first, and the model for what proof leaves open."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from math import exp, inf, log, nextafter
 from typing import NamedTuple, NoReturn
 
@@ -21,14 +22,16 @@ from logicprob.model.bounds import Bounds, has_no_room, label, open_bounds, worl
 from logicprob.model.model import Model
 from logicprob.model.network import Network
 from logicprob.model.stated import Unfit
+from logicprob.proving.portfolio import Outcome, settle
 from logicprob.solvers.problem import Array
-from logicprob.syntax.canonical import FALSE, TRUE, conjoin, conjuncts, negate
+from logicprob.syntax.canonical import FALSE, TRUE, conjoin, conjuncts, from_form, negate
 from logicprob.syntax.trees import Node, Sentence
 
 _ALMOST_ZERO, _ALMOST_ONE = nextafter(0, 1), nextafter(1, 0)
 _PROBED_LEAVES = 50
 _SUSPICIOUS = log(1e-4)
 _MOST_LOG_ODDS = 1e9
+_EFFORT = 1.0
 
 
 class Effort(NamedTuple):
@@ -89,12 +92,17 @@ class Answerer:
         """Listed ranges are settled by their cases, and the rest by the prover. The `new` count as said."""
         groups, possible = self.knowledge.groups, [True, True]
         forms = [form, *given, *(statement.form for statement in new)]
-        if new or groups.closing or self.knowledge.theory.axioms or any(group.equates for group in groups.around(forms)):
+        if (
+            new
+            or groups.closing
+            or self.knowledge.theory.axioms
+            or any(group.equates for group in groups.around(forms))
+        ):
             scope = groups.scope(forms, whole=True)
             scope = Scope([*scope.parts, *consistency.parts_of(list(new))], scope.folds, scope.background)
             if self.knowledge.theory.axioms or self.model.reader(scope).ranges.names():
                 possible, is_whole = self.by_cases(scope, form, given)
-                if is_whole or not any(possible):
+                if is_whole or not any(possible) or not (all(possible) or given or new or groups.bounding):
                     return Verdict(possible, form)
         prover = self.knowledge.prover(groups.scope(forms), forms[1:], [form, negate(form)])
         sides = [negate(form), form]
@@ -102,8 +110,25 @@ class Answerer:
             may and side is not FALSE and prover.refute([side]) is None
             for may, side in zip(possible, sides, strict=True)
         ]
+        if all(possible) and prover.cut_short and not self.knowledge.theory.axioms:
+            premises = (*(part.form for part in groups.scope(forms).facts()), *forms[1:])
+            possible = [not _follows(premises, other, _EFFORT).follows for other in sides[::-1]]
         rest = _unsettled_part(prover, form) if all(possible) and prover.is_first_order() else form
         return Verdict(possible, rest, prover.cut_short)
+
+    def follows(self, asked: Statement) -> Outcome:
+        """Whether it is a consequence of the facts. With no countermodel at hand, it is left to the search's odds."""
+        possible = self.settled(asked, []).possible
+        if not all(possible):
+            truth = possible[unsigned(asked.form) is asked.form]
+            return Outcome(truth, (), None, inf if truth else -inf)
+        scope = self.knowledge.groups.scope([asked.form])
+        if self.knowledge.theory.axioms:
+            # A theory of numbers has no finite model, so only the ground clauses, or a search of the numbers, can tell.
+            if self.by_cases(self.knowledge.groups.scope([asked.form], whole=True), asked.form, [])[1]:
+                return Outcome(False, (), None, -inf)
+            return Outcome(None, (), None, self.probability(asked, []).log_odds)
+        return _follows(tuple(part.form for part in scope.facts()), asked.form, _EFFORT)
 
     def refutes(self, new: list[Statement]) -> bool:
         form = conjoin(statement.form for statement in new)
@@ -115,6 +140,10 @@ class Answerer:
             return found
         scope = self.knowledge.groups.scope([statement.form for statement in new], whole=True)
         parts = [part for part in scope.parts if part.role != "consider"] + consistency.parts_of(new)
+        if not self.knowledge.theory.axioms and not scope.believed():
+            facts = {part.form: part.statement for part in parts}
+            if (outcome := _follows(tuple(facts), FALSE, _EFFORT)).follows:
+                return list(dict.fromkeys(own for form, own in facts.items() if from_form(form) in outcome.used))
         ways: list[Callable[[Scope], bool]] = [lambda own: not any(self.by_cases(own, TRUE, [])[0])]
         ways += [lambda own: has_no_room(self.model, own, [])] * bool(scope.believed())
         every = list(dict.fromkeys(part.statement for part in parts if part.role != "theory"))
@@ -227,15 +256,25 @@ class Answerer:
         return matrix[np.ix_(chosen, chosen)]
 
 
+@lru_cache(maxsize=256)
+def _follows(premises: tuple[Sentence, ...], conclusion: Sentence, effort: float) -> Outcome:
+    """By the model finder and superposition, which see further than instances do where there are equations."""
+    return settle(tuple(map(from_form, premises)), from_form(conclusion), effort)
+
+
 def _certain(truth: bool) -> Answer:
     return Answer(1.0, "proved", inf, Effort()) if truth else Answer(0.0, "refuted", -inf, Effort())
 
 
-def _open(log_odds: float, effort: Effort) -> Answer:
-    """The smaller side is the accurate one, and the larger is what it leaves."""
-    log_odds = 0.0 if abs(log_odds) < 1e-13 else min(max(float(log_odds), -_MOST_LOG_ODDS), _MOST_LOG_ODDS)
+def from_log_odds(log_odds: float) -> float:
+    """Never 0 or 1. The smaller side is the accurate one, and the larger is what it leaves."""
     smaller = max(exp(-abs(log_odds)) / (1 + exp(-abs(log_odds))), _ALMOST_ZERO)
-    return Answer(smaller if log_odds < 0 else min(1 - smaller, _ALMOST_ONE), effort.method, log_odds, effort)
+    return smaller if log_odds < 0 else min(1 - smaller, _ALMOST_ONE)
+
+
+def _open(log_odds: float, effort: Effort) -> Answer:
+    log_odds = 0.0 if abs(log_odds) < 1e-13 else min(max(float(log_odds), -_MOST_LOG_ODDS), _MOST_LOG_ODDS)
+    return Answer(from_log_odds(log_odds), effort.method, log_odds, effort)
 
 
 def _truth(prover: Prover, form: Sentence) -> bool | None:

@@ -70,10 +70,11 @@ class Cells:
         if leaf not in self.tests:
             if (truth := self.program.truth(leaf)) is not None:
                 found = YES if truth else NO
+            elif leaf.op == "forall" or (leaf.op == "equals" and self.program.finding(leaf)):
+                found = self.boolean(leaf)
+                self.is_finite = False
             elif leaf.op == "equals":
                 found = self.equal(*leaf.args)
-            elif leaf.op == "forall":
-                found = self.boolean(leaf)
             elif (values := self.numbers(leaf)) is not None:
                 found = self.circuit.holds(lambda a, b: a.name < b.name, values)
             else:
@@ -90,9 +91,11 @@ class Cells:
         """For each list of individuals that its arguments may be: whether they are, and whether it holds of those."""
         values = list(map(self.value, atom.args))
         for chosen in product(*(value.options for value in values)):
-            tests = [self.circuit.holds(partial(is_, own), [v]) for own, v in zip(chosen, values, strict=True) if v.scope]
+            tests = [
+                self.circuit.holds(partial(is_, own), [v]) for own, v in zip(chosen, values, strict=True) if v.scope
+            ]
             if (condition := self.circuit.all_of(tests)) is not NO:
-                built = build(atom, list(chosen), self.computed) if tests else atom
+                built = build(atom, list(chosen), self.computed) if chosen != atom.args else atom
                 assert isinstance(built, Sentence)
                 yield condition, self.atom(built)
 

@@ -156,7 +156,9 @@ class Grounding:
         self.made.add((rule, values))
         members = [self.substituted(member, rule, values) for member in rule.clause]
         inside = [term for member in members for term in terms(member)] if values else []
-        if any(t.depth > self.deepest + is_invented(t) or (t.op == "numeral" and t.name > self.largest) for t in inside):
+        if any(
+            t.depth > self.deepest + is_invented(t) or (t.op == "numeral" and t.name > self.largest) for t in inside
+        ):
             self.cut_short |= rule.said is None  # a stated probability leaves what it depends on as it was
             return
         if rule.said is not None:

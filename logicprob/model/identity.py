@@ -10,13 +10,13 @@ from heapq import heappop, heappush
 from itertools import combinations
 
 from logicprob.logic.clauses import is_witness, remembered, terms
-from logicprob.syntax.trees import Term
+from logicprob.syntax.trees import Node, Term
 
 Pair = frozenset[Term]
 
 
 @remembered
-def is_invented(term: Term) -> bool:
+def is_invented(term: Node) -> bool:
     """Whether it has in it a witness, or someone else whom nobody has named."""
     return any(map(is_witness, terms(term)))
 

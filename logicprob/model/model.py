@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import chain
-from math import log
 from typing import NamedTuple
 
 from cachetools import LRUCache
@@ -12,13 +11,12 @@ from logicprob.inference.queries import Inference
 from logicprob.learning.learner import Learner
 from logicprob.learning.links import Link
 from logicprob.learning.prior import Prior
-from logicprob.learning.samples import Column, is_about_someone
+from logicprob.learning.samples import is_about_someone
 from logicprob.logic.clauses import Symbol, is_witness, leaves, remembered, signed_leaves, symbol, terms, unsigned
 from logicprob.logic.definitions import as_definition
 from logicprob.logic.direction import names_in
 from logicprob.logic.groups import Scope
 from logicprob.logic.knowledge import Knowledge
-from logicprob.logic.quantifiers import closure
 from logicprob.logic.reading import Reader, reader
 from logicprob.logic.rewriting import as_attribute, as_entry
 from logicprob.logic.statements import vocabulary
@@ -27,7 +25,7 @@ from logicprob.model.grounding import Grounding, View, ground
 from logicprob.model.network import Network
 from logicprob.model.program import Program, Story, anyone
 from logicprob.model.strata import Strata
-from logicprob.syntax.trees import Sentence, Term, variable
+from logicprob.syntax.trees import Sentence, Term, walk
 
 STRANGERS = 3  # places that are kept for individuals whom no statement names, where rules tie individuals together
 TIED_INSTANCES = 600  # of one such rule
@@ -89,6 +87,7 @@ class Model:
             scope.believed(),
             tuple(sorted((leaf for leaf in said if leaf.op == "forall"), key=lambda leaf: leaf.digest)),
             self.prior,
+            premises(scope) if self.knowledge.theory.is_standard else None,
         )
         rated: dict[Symbol, int] = {}
         if links is not None:
@@ -120,19 +119,22 @@ class Model:
         """A predicate has a rate, unless something is assumed of it and nothing linked to it is observed."""
         assert self.learner is not None
         groups, rated, spiked = self.knowledge.groups, {}, []
+        decided = {name for said in story.believed for name in vocabulary(said.sentence).symbols}
         forms = chain(said, (part.form for part in scope.parts if part.role != "theory"), map(Link.rule, links))
         for predicate in sorted({name for form in forms for name in _predicates(form)}, key=str):
             roles = groups.stated.get(predicate, set())
             is_assumed = not roles.isdisjoint(("assume", "believe", "theory"))
             if predicate[0] not in self.computed and (not is_assumed or groups.groups[predicate].observed):
                 rated[predicate] = self.learner.unlisted(predicate)
-                spiked += [predicate] * ("believe" not in roles and (not is_assumed or "observe" in roles))
-        laws = {law.rule(bool(law.true)): law.log_price for link in links for law in link.laws()}
-        for predicate in (name for name, unlisted in rated.items() if unlisted):
-            everyone = closure(Column(predicate).atom(tuple(variable(f"x{n}") for n in range(predicate[1]))))
-            laws[everyone] = self.learner.log_spike(predicate) - rated[predicate] * log(2)
-        bare = tuple(Link(link.head, link.context, link.log_price) for link in links)
-        return story._replace(learns=True, spiked=tuple(spiked), links=bare, discovered=tuple(laws.items())), rated
+                spiked += [predicate] * (predicate not in decided and not self.learner.earlier.get(predicate))
+        bare = {link: Link(link.head, link.context, link.log_price) for link in links}  # counts change too often
+        return story._replace(
+            learns=True,
+            spiked=tuple(spiked),
+            links=tuple(bare.values()),
+            discovered=tuple((law.rule(bool(law.true)), bare[link]) for link in links for law in link.laws()),
+            unlisted=tuple(pair for pair in rated.items() if pair[1]),
+        ), rated
 
     def program(self, story: Story) -> Program:
         if story not in self.programs:
@@ -161,6 +163,13 @@ class Model:
             network.complete()
             self.networks[key] = network
         return self.networks[key]
+
+
+def premises(scope: Scope) -> tuple[Sentence, ...]:
+    """The assumptions as they were typed, if any of them may be a definition."""
+    assumed = (part.statement for part in scope.parts if part.statement.kind == "assume")
+    found = tuple(dict.fromkeys(statement.sentence for statement in assumed))
+    return found if any(node.op == "forall" for node in walk(found)) else ()
 
 
 @remembered

@@ -98,7 +98,9 @@ class Network:
         if not (parents := block.parents):
             return block
         totals = sum_out(block.factors, set(parents), 8 * AUTO.widest)
-        inverse = [Factor(scope, np.where(table > ZERO, -table, 0)) for scope, table in totals]
+        # Each is also a factor on one of the cells, so that it is known to belong to their plate.
+        own = Factor((cells[0],), np.zeros(self.circuit.sizes[cells[0]]))
+        inverse = [product([own, Factor(scope, np.where(table > ZERO, -table, 0))]) for scope, table in totals if scope]
         return Block(block.variables, [*block.factors, *inverse])
 
     def ancestors(self, variables: Iterable[int], circuit: Circuit | None = None) -> list[Block]:

@@ -7,9 +7,12 @@ from functools import cached_property
 from math import log
 from typing import NamedTuple, Protocol
 
+from logicprob.arithmetic import Finding
 from logicprob.learning.links import Link
 from logicprob.learning.prior import Prior
+from logicprob.learning.rates import log_spike
 from logicprob.learning.samples import Column, is_about_someone
+from logicprob.logic.arithmetic import Computed
 from logicprob.logic.clauses import (
     Clause,
     Symbol,
@@ -32,7 +35,8 @@ from logicprob.logic.quantifiers import closure, is_generic
 from logicprob.logic.reading import Reader
 from logicprob.logic.rewriting import as_attribute, as_entry, as_laws
 from logicprob.logic.statements import Part, may_bound_domain, vocabulary
-from logicprob.model.identity import Pair
+from logicprob.model.claims import finding
+from logicprob.model.identity import Pair, is_invented
 from logicprob.syntax.canonical import TRUE, conjuncts, negate
 from logicprob.syntax.complexity import shared_size
 from logicprob.syntax.statements import Said
@@ -92,10 +96,12 @@ class Story(NamedTuple):
     believed: tuple[Said, ...]
     mentioned: tuple[Sentence, ...]  # the other universals that are observed or asked about
     prior: Prior
+    premises: tuple[Sentence, ...] | None  # what may define symbols of arithmetic, if that is the theory
     learns: bool = False
     spiked: tuple[Symbol, ...] = ()  # predicates of which "all are" and "none is" are hypotheses
     links: tuple[Link, ...] = ()
-    discovered: tuple[tuple[Sentence, float], ...] = ()  # laws, each with the most that its log odds can be
+    discovered: tuple[tuple[Sentence, Link], ...] = ()  # laws, each with the link that it is the spike of
+    unlisted: tuple[tuple[Symbol, int], ...] = ()  # for lists of true cases: how many rows are not on them
 
 
 class Program:
@@ -115,6 +121,7 @@ class Program:
         forms = [*self.considered, *story.mentioned, *(member for rule in self.rules for member in rule.clause)]
         named = [leaf for form in forms for leaf in leaves(form) if leaf.op == "forall" and not names_in(leaf)]
         self.named = dict.fromkeys(leaf for leaf in named if self.truth(leaf) is None)
+        self.spikes: dict[Sentence, float] = {}  # the laws "all are" and "none is", with their log odds
         self.odds, self.ranks = self.hypotheses()
         for hypothesis in self.odds:
             for guard in (hypothesis, negate(hypothesis)):
@@ -124,7 +131,14 @@ class Program:
         self.same = self.synonyms(unit for unit in units if unit.op == "equals")
 
     def truth(self, leaf: Sentence) -> bool | None:
-        return self.certain.get(leaf)
+        if leaf in self.certain:
+            return self.certain[leaf]
+        return None if (found := self.finding(leaf)) is None else found.truth
+
+    def finding(self, leaf: Sentence) -> Finding | None:
+        """What a search of the natural numbers makes of it, if it is a claim about them."""
+        premises = self.story.premises
+        return None if premises is None or names_in(leaf) or is_invented(leaf) else finding(leaf, premises)
 
     def likely_values(self, term: Term) -> list[Term]:
         return [] if self.teacher is None or not term.args else self.teacher.likely_values(term)
@@ -157,33 +171,26 @@ class Program:
 
     def hypotheses(self) -> tuple[dict[Sentence, float], dict[Sentence, int]]:
         """The log odds of each universal where logic leaves it free, and its place in the order of deciding."""
-        story, limits = self.story, dict(self.story.discovered)
+        story, unlisted = self.story, dict(self.story.unlisted)
         stated = {name for said in story.believed if said.each for name in vocabulary(said.sentence).symbols}
-        predicates = [*story.spiked, *(symbol(a) for h in self.named for a in _atoms(h) if is_about_someone(a))]
-        general = [
-            closure(literal)
-            for predicate in dict.fromkeys(predicates if story.learns else ())
-            if predicate not in stated and predicate[0] not in self.computed
-            for atom in [Column(predicate).atom(tuple(variable(f"x{n}") for n in range(predicate[1])))]
-            for literal in (atom, ~atom)
-        ]
-        shorter = [law for h in self.named if story.learns for law in _one_literal_laws(h, self.computed)]
-        laws = [law for law in (*general, *shorter, *limits) if law.op == "forall" and self.read(law) is law]
-        edges = defaultdict(list)
-        for rule in self.rules:
-            for head in (name for member in rule.heads for name in vocabulary(member).symbols):
-                edges[head] += [name for member in rule.clause for name in vocabulary(member).symbols]
-        order = depths(list(edges), edges, {})
-        odds, ranks = {}, {}
-        for universal in (h for h in dict.fromkeys([*self.named, *laws]) if self.truth(h) is None):
+        open_ones = [universal for universal in self.named if self.finding(universal) is None] if story.learns else []
+        predicates = [*story.spiked, *(symbol(a) for h in open_ones for a in _atoms(h) if is_about_someone(a))]
+        spikes = self.spikes
+        for predicate in (name for name in predicates if name not in stated and name[0] not in self.computed):
+            atom = Column(predicate).atom(tuple(variable(f"x{n}") for n in range(predicate[1])))
+            spike = log_spike(predicate[1], story.prior)
+            spikes |= {closure(atom): spike - unlisted.get(predicate, 0) * log(2), closure(~atom): spike}
+        shorter = [law for universal in open_ones for law in _one_literal_laws(universal, self.computed)]
+        laws = [law for law in (*spikes, *shorter, *dict(story.discovered)) if law.op == "forall"]
+        laws = [law for law in laws if self.read(law) is law and self.truth(law) is None]
+        order, odds, ranks = _order_of_symbols(self.rules), {}, {}
+        for universal in dict.fromkeys([*self.named, *laws]):
             law, symbols = negate(universal) if is_generic(universal) else universal, vocabulary(universal).symbols
             bits = shared_size(universal)
             weight = story.prior.log_weight(bits) if stated.isdisjoint(symbols) else (1 - bits) * log(2)
-            weight += story.prior.log_identity * may_bound_domain(law)
-            if universal in limits and (universal not in self.named or universal in general):
-                weight = min(weight, limits[universal])
-            odds[universal] = weight if law is universal else -weight
-            tier = symbols[0][1] if universal in general else min(bits, 900)
+            weight += story.prior.log_identity * _limits_things(law, self.computed)
+            odds[universal] = spikes.get(universal, weight if law is universal else -weight)
+            tier = symbols[0][1] if universal in spikes else min(bits, 900)
             ranks[universal] = 1000 * tier + min(max((order.get(name, 0) for name in symbols), default=0), 999)
         return odds, ranks
 
@@ -252,6 +259,21 @@ def _sides(said: Said) -> tuple[Sentence, Sentence]:
     return said.sentence, Sentence("true") if said.given is None else said.given
 
 
+def _order_of_symbols(every: Iterable[Rule]) -> dict[Symbol, int]:
+    """How many rules stand between each symbol and those that no rule decides."""
+    edges = defaultdict(list)
+    for rule in every:
+        for head in (name for member in rule.heads for name in vocabulary(member).symbols):
+            edges[head] += [name for member in rule.clause for name in vocabulary(member).symbols]
+    return depths(list(edges), edges, {})
+
+
+def _limits_things(law: Sentence, computed: Computed) -> bool:
+    """Whether it says that anyone at all is something else, which for each of them is a coincidence."""
+    equations = (member.args for rule in rules(law, computed) for member in rule.clause if member.op == "equals")
+    return any(a.op == "variable" and a not in terms(b) for sides in equations for a, b in (sides, sides[::-1]))
+
+
 def _atoms(universal: Sentence) -> list[Sentence]:
     return [leaf for leaf, _ in signed_leaves(universal, through_quantifiers=True)]
 
@@ -260,7 +282,7 @@ def _closed_terms(leaf: Sentence) -> list[Term]:
     return [] if leaf.op == "forall" else [term for term in terms(leaf) if not names_in(term)]
 
 
-def _one_literal_laws(universal: Sentence, computed: frozenset[object]) -> Iterator[Sentence]:
+def _one_literal_laws(universal: Sentence, computed: Computed) -> Iterator[Sentence]:
     """The shortest laws that would settle it: each of its literals said of everyone, and that all things are one."""
     for side in (universal, negate(universal)):
         for member in (member for rule in rules(side, computed) for member in rule.clause if len(rule.clause) > 1):

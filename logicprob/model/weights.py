@@ -16,8 +16,8 @@ from logicprob.learning.equations import Table
 from logicprob.learning.functions import bears_out
 from logicprob.learning.learner import Learner
 from logicprob.learning.links import Link
-from logicprob.learning.prior import Forecast, log_share
-from logicprob.learning.rates import quadrature
+from logicprob.learning.prior import Forecast
+from logicprob.learning.rates import log_spike, quadrature
 from logicprob.logic.clauses import Symbol, is_witness, symbol, terms
 from logicprob.logic.rewriting import as_cell
 from logicprob.model.circuit import YES, Circuit, Test, is_true, negation
@@ -25,8 +25,9 @@ from logicprob.model.grounding import Grounding
 from logicprob.model.program import is_anyone
 from logicprob.solvers.problem import Array
 from logicprob.syntax.complexity import shared_size
-from logicprob.syntax.trees import Node, Sentence, Term
+from logicprob.syntax.trees import Sentence, Term
 
+_NEVER = 60.0  # log odds against what only logic can bring about
 TIED_NODES = 12  # the least for a rate whose cells are decided together, as their chances are then no polynomials
 
 
@@ -72,6 +73,8 @@ class Weights:
         name = self.names[cell]
         if isinstance(name, Term):
             yield YES, self.of_term(cell, name)
+        elif found := self.program.finding(name):
+            yield YES, Factor((cell,), _coin(found.log_odds))
         elif name.op == "forall":
             yield YES, self.of_hypothesis(cell, name)  # type: ignore[arg-type]
         elif with_rates and symbol(name) in self.rated:
@@ -98,6 +101,12 @@ class Weights:
     def of_hypothesis(self, cell: int, universal: Sentence) -> Factor:
         """Under equations that bear a law out on small numerals, it is all but sure."""
         own = _coin(self.program.odds[universal])
+        if (link := dict(self.program.story.discovered).get(universal)) and universal not in self.program.spikes:
+            # It is the spike of its link's rate. While the link is off, it is only as likely as being named makes it.
+            off = own if universal in self.program.named else _coin(-_NEVER)
+            spike = log_spike(len(link.head.args), self.prior)
+            on = _coin(np.logaddexp(off[1] - off[0], spike - np.logaddexp(0, spike)))
+            return factor([self.switch(link), cell], np.array([off, on]))
         functions = dict.fromkeys(symbol(term) for term in terms(universal) if term.args) if self.learner else {}
         for table in (self.learner.table(function) for function in functions if self.learner):
             theories = table.likely
@@ -112,7 +121,7 @@ class Weights:
 
     def of_term(self, cell: int, term: Term) -> Factor:
         targets, listed = self.grounding.cells.targets[cell], self.program.ranges.of(term)
-        base = np.full(len(targets), 1 / len(targets)) if listed else self.unlisted(targets)
+        base = np.full(len(targets), 1 / len(targets)) if listed else self.unlisted(term, targets)
         if self.learner is None or not term.args:
             return Factor((cell,), np.log(base))
         seen, counts = self.learner.values.get(term), self.learner.sightings.get(symbol(term), Counter())
@@ -135,11 +144,17 @@ class Weights:
             chances[place] = chance
         return Factor((cell,), logarithm(chances))
 
-    def unlisted(self, targets: Sequence[Node]) -> Array:
+    def unlisted(self, term: Term, targets: Sequence[Term]) -> Array:
         """Each numeral has its share, and the term itself, which is last, what they leave. Others are coincidences."""
-        shares = [exp(max(log_share(t.name), -700)) if t.op == "numeral" else 0 for t in targets]
+        sightings = self.learner.sightings if self.learner else {}
+        seen = Counter[Term]() if as_cell(term) or not term.args else sightings.get(symbol(term), Counter())
+        shares = attributes.shares(seen, targets)
         weights = np.array([share or exp(self.prior.log_identity) for share in shares])
-        weights[-1] = 1 - sum(shares)
+        # If white were black, a mix of the two would be no surprise. That is no reason to think so.
+        for counts in (counts for counts in sightings.values() if term in counts):
+            chance = exp(max(attributes.log_likelihood(counts, self.prior), -300))
+            weights *= [chance if target in counts else 1 for target in targets]
+        weights[-1] = max(1 - sum(shares), 1e-12)
         return np.asarray(weights / weights.sum())
 
 

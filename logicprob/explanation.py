@@ -23,7 +23,10 @@ _TRUNCATED = (
     "Rules tie too many cells together here. Instances far from the question were left out, or tied cells were "
     "decided one at a time, so the answer is approximate."
 )
-_PROPAGATED = "There are too many worlds to count, so this is an estimate by loopy belief propagation."
+_ESTIMATES = {
+    "sampled": "There are too many worlds to count, so the hypotheses and rates were sampled, and the rest counted.",
+    "propagated": "There are too many worlds to count, so this is an estimate by loopy belief propagation.",
+}
 
 
 class Step(NamedTuple):
@@ -110,7 +113,7 @@ class Explanation:
             rows = [[line] for line in str(self.countermodel).splitlines()]
             tables.append(Table("It does not follow, as the facts hold here and it does not:", [], rows))
         tables += [Table(_TRUNCATED, [], [])] * self.answer.effort.truncated
-        tables += [Table(_PROPAGATED, [], [])] * (self.level == "propagated")
+        tables += [Table(text, [], []) for how, text in _ESTIMATES.items() if how == self.level]
         tables += [Table("What was stated that bears on it:", [], said[:_LISTED] + more)] * bool(said)
         if self.steps:
             rows = [[_observed(s.observations), f"{s.bits:+.2f}", number(s.probability)] for s in self.steps]

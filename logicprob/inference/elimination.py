@@ -130,7 +130,7 @@ def simplified(factors: Sequence[Factor], keep: Container[int]) -> list[Factor]:
 
 
 def without_plates(
-    factors: Sequence[Factor], plates: Collection[Plate], keep: Container[int], widest: float
+    factors: Sequence[Factor], plates: Collection[Plate], keep: Container[int], widest: float, unroll: bool = True
 ) -> tuple[list[Factor], list[Plate]]:
     """Lifted inference: a plate's variables are summed out once, and the result raised to the number of copies.
 
@@ -146,10 +146,11 @@ def without_plates(
     for plate in plates:
         shared = sizes(inside[plate]).keys() - plate.variables
         own_factors = simplified(inside[plate], shared)
-        order, complete = plan(own_factors, shared, widest if plate.copies > _UNROLLED else widest**0.75)
+        is_few = unroll and plate.copies <= _UNROLLED
+        order, complete = plan(own_factors, shared, widest**0.75 if is_few else widest)
         if complete:
             found += [Factor(scope, table * plate.copies) for scope, table in eliminate(own_factors, order)]
-        elif plate.copies <= _UNROLLED:
+        elif is_few:
             for _ in range(plate.copies):
                 names = {variable: variable for variable in shared} | dict(zip(plate.variables, fresh, strict=False))
                 found += [renamed(own, names.__getitem__) for own in own_factors]

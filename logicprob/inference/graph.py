@@ -54,13 +54,15 @@ class Plate(NamedTuple):
 class Graph:
     """A Bayesian network of blocks, each after its parents, with evidence on it.
 
-    The relaxation gives a row of its moment matrix to each of the `rows`.
+    The relaxation gives a row of its moment matrix to each of the `rows`. The `latent` variables are those that many
+    others share, so that sampling them alone may leave the rest easy to count.
     """
 
     blocks: list[Block]
     evidence: list[Factor] = field(default_factory=list)
     plates: list[Plate] = field(default_factory=list)
     rows: Sequence[int] = ()
+    latent: Sequence[int] = ()
 
     def factors(self) -> list[Factor]:
         if any(block.pairs is not None for block in self.blocks):
@@ -75,7 +77,7 @@ class Graph:
             if not block.normalised or not needed.isdisjoint(block.variables):
                 kept.append(block)
                 needed.update(variable for own in block.factors for variable in own.scope)
-        return Graph(kept[::-1], self.evidence, self.plates, self.rows)
+        return Graph(kept[::-1], self.evidence, self.plates, self.rows, [v for v in self.latent if v in needed])
 
 
 def factor(variables: Sequence[int], table: Any) -> Factor:

@@ -13,6 +13,7 @@ from logicprob.errors import LimitExceeded
 from logicprob.inference.elimination import eliminate, plan, simplified, sum_out, without_plates
 from logicprob.inference.graph import ZERO, Factor, Graph, TooLarge, aligned, indicator, product
 from logicprob.inference.propagation import belief
+from logicprob.inference.sampling import estimate
 from logicprob.inference.search import Search
 from logicprob.solvers import SOLVERS
 from logicprob.solvers.problem import Array, Solver
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from logicprob.inference.relaxation import Relaxation
 
 Level = Literal["auto", "exact"] | int
+How = Level | Literal["sampled", "propagated"]
 
 
 class Budget(NamedTuple):
@@ -36,10 +38,10 @@ _CLEAR = 1e-6  # a chance this far from 1 gives its complement accurately
 
 
 class Result(NamedTuple):
-    """`how` is "exact", "propagated" or a level. `rows` counts variables, or the rows of a moment matrix."""
+    """`rows` counts variables, or the rows of a moment matrix."""
 
     values: Array
-    how: Level | Literal["propagated"]
+    how: How
     rows: int
 
 
@@ -58,11 +60,12 @@ class Inference:
         if not isinstance(self.level, int):
             needed = graph.ancestral([variable])
             rows = sum(len(block.variables) for block in needed.blocks)
-            with suppress(TooLarge):
-                return Result(_count(needed, variable, EXACT if self.level == "exact" else AUTO), "exact", rows)
+            budget = EXACT if self.level == "exact" else AUTO
+            for how, way in _WAYS:
+                with suppress(TooLarge):
+                    if how == "exact" or self.level == "auto":
+                        return Result(way(needed, variable, budget), how, rows)
             self.refuse_if_exact()
-            with suppress(TooLarge):
-                return Result(_propagate(needed, variable), "propagated", rows)
         return self.relax(graph, lambda found: found.marginal(variable))
 
     def pairs(self, graph: Graph, variables: Sequence[int]) -> Result:
@@ -105,10 +108,11 @@ def count_pairs(graph: Graph, variables: Sequence[int]) -> Array:
     return cells.reshape(2 * len(variables), -1)
 
 
-def _count(graph: Graph, variable: int, budget: Budget) -> Array:
-    with suppress(TooLarge):
-        return np.zeros(2) + aligned(joint(graph, [variable], budget.widest), [variable])
+def _eliminate(graph: Graph, variable: int, budget: Budget) -> Array:
+    return np.zeros(2) + aligned(joint(graph, [variable], budget.widest), [variable])
 
+
+def _search(graph: Graph, variable: int, budget: Budget) -> Array:
     def total(part: Graph) -> float:
         factors, plates = without_plates(part.factors(), part.plates, (), budget.widest)
         factors = simplified(factors, ())
@@ -133,7 +137,7 @@ def _wide(factors: Sequence[Factor]) -> int:
     return sum(len(own.scope) > 1 for own in factors)
 
 
-def _propagate(graph: Graph, variable: int) -> Array:
+def _propagate(graph: Graph, variable: int, _: Budget) -> Array:
     factors, plates = without_plates(graph.factors(), graph.plates, [variable], NORMALISER)
     keep = {variable}.union(*(plate.variables for plate in plates))
     factors = simplified(factors, keep)
@@ -142,3 +146,13 @@ def _propagate(graph: Graph, variable: int) -> Array:
     if any(table.max() == ZERO for _, table in factors):
         return np.full(2, ZERO)
     return belief([*factors, Factor((variable,), np.zeros(2))], plates, variable)
+
+
+# In the order that they are tried. Sampling gives up at once unless latent variables are what entangles the rest,
+# and then search would only run out of steps.
+_WAYS: list[tuple[How, Callable[[Graph, int, Budget], Array]]] = [
+    ("exact", _eliminate),
+    ("sampled", lambda graph, variable, _: estimate(graph, variable)),
+    ("exact", _search),
+    ("propagated", _propagate),
+]

@@ -85,10 +85,8 @@ class Learner:
         true, false = self.counts(predicate)
         if predicate[1] < 2 or true < max(_FEW, self.prior.listed_share * (true + false)):
             return 0
-        names = sum(self.samples.times.get(row, 1) for row in self.samples.observed[predicate]) / len(
-            self.samples.observed[predicate]
-        )
-        return max(round((len(self.samples.names[predicate]) * names) ** predicate[1]) - true - false, 0)
+        names = len(self.samples.names[predicate]) * (true + false) / len(self.samples.observed[predicate])
+        return max(round(names ** predicate[1]) - true - false, 0)
 
     def log_odds(self, predicate: Symbol) -> float:
         """That the next draw is true, if no link or rule bears on the predicate."""
@@ -105,7 +103,9 @@ class Learner:
             members, candidates, own = [predicate], dict[Link, None](), list[Link]()
             for member in members:
                 if (sample := self.samples.homes.get(Column(member))) is not None:
-                    new = links.candidates(sample, member, self.prior)
+                    alone = self.unlisted(member) and len(sample.columns) == 2  # itself, and itself backwards
+                    new = [] if alone else links.candidates(sample, member, self.prior)
+                    new = [link for link in new if not self.unlisted(symbol(link.head))]  # a list is no sample
                     candidates |= dict.fromkeys(new)
                     members += dict.fromkeys(name for link in new for name in link.symbols if name not in members)
                     own += [] if self.unlisted(member) else links.column_links(self.samples, member, self.prior)

@@ -7,10 +7,11 @@ from collections.abc import Callable
 from functools import reduce
 
 from logicprob.logic.arithmetic import Computed, replace
-from logicprob.logic.clauses import leaves, remembered, variables, variables_in_order
+from logicprob.logic.clauses import either, leaves, remembered, variables, variables_in_order
 from logicprob.syntax.canonical import FALSE, TRUE, conjoin, negate
 from logicprob.syntax.trees import Sentence, Term, variable
 
+_GROUND = 3  # leaves with no variable that are brought out of a quantifier, by taking each both ways
 _SPLITS = 12  # leaves that the zero-one law tries both ways
 
 
@@ -56,6 +57,9 @@ def for_all(name: Term, body: Sentence) -> Sentence:
         if apart:
             rest = negate(conjoin(member for member in inner.args if name in variables(member)))
             return negate(conjoin([*apart, negate(for_all(name, rest))]))
+    if 0 < len(ground := [leaf for leaf in leaves(body) if not variables(leaf)]) <= _GROUND:
+        cases = ((ground[0], TRUE), (~ground[0], FALSE))
+        return conjoin(either(negate(c), for_all(name, replace(body, {ground[0]: t}, frozenset()))) for c, t in cases)
     found = _bound(name, body)
     if body.op != "forall" or body.args[0].op == "forall":
         return found

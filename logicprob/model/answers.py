@@ -12,7 +12,7 @@ from logicprob.inference.graph import ZERO, Graph
 from logicprob.inference.queries import Level, Result
 from logicprob.learning.samples import is_about_someone
 from logicprob.logic.arithmetic import replace
-from logicprob.logic.clauses import leaves, symbol, unsigned
+from logicprob.logic.clauses import leaves, symbol, terms, unsigned
 from logicprob.logic.groups import Scope
 from logicprob.logic.knowledge import contradiction
 from logicprob.logic.prover import Prover
@@ -82,8 +82,8 @@ class Answerer:
         program = grounding.program
         is_ground = all(rule.is_definition or rule.said or not rule.variables for rule in program.rules)
         is_ground &= not (program.odds or grounding.wanted or grounding.cut_short or grounding.truncated)
-        # Other statements matter only by how many individuals they leave room for, or need.
-        others = [part.form for part in scope.background if part.role != "theory"]
+        # Other statements matter only by how many things they leave room for, which a theory of numbers settles.
+        others = [part.form for part in scope.background if not self.knowledge.theory.axioms]
         is_ground &= not (others if program.ranges.everyone else any(map(may_bound_domain, others)))
         is_whole = grounding.cells.is_finite and is_ground and None not in possible
         return [side is not False or bool(grounding.wanted) for side in possible], is_whole
@@ -158,7 +158,9 @@ class Answerer:
         if not any(found.possible):
             if given and self.refutes(given):
                 self.refuse(given)
-            blamed = self.conflict([*given, asked])
+            facts = self.knowledge.groups.scope([asked.form]).facts()
+            counted = [p for p in facts if may_bound_domain(p.form) or any(t.op == "numeral" for t in terms(p.form))]
+            blamed = [*dict.fromkeys(part.statement for part in counted), asked]
             advice = "the statements leave room for too few things; use `domain`, or a predicate, to list only some"
             raise contradiction([asked], blamed, advice)
         return found

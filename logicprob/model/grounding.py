@@ -24,7 +24,8 @@ from logicprob.syntax.canonical import TRUE, negate
 from logicprob.syntax.statements import Said
 from logicprob.syntax.trees import Node, Sentence, Term, numeral
 
-MAX_INSTANCES = 60_000
+MAX_CLAUSES = 40_000
+_UNNAMED = 1500  # instances about witnesses, which can only show what hypotheses imply
 _ROUNDS, _OPEN_ROUNDS = 6, 2  # of grounding again with more terms equated; and of those, with the instances' equations
 _CASES = 64  # that one clause is split into
 
@@ -77,7 +78,9 @@ class Grounding:
         self.cells = Cells(view.program, pairs, view.strict)
         self.circuit = self.cells.circuit
         self.anchors = dict.fromkeys([*self.program.anchors, *view.named])
+        self.sorts = self.program.sorts
         self.clauses: list[list[Test]] = []
+        self.examples: list[tuple[Test, list[Test]]] = []  # clauses about a stand-in, each with its way out
         self.beliefs: list[Belief] = []
         self.contexts: dict[int, list[tuple[Link, Test]]] = {}
         self.arrows: list[tuple[int, frozenset[int], frozenset[int]]] = []  # a priority, some cells, and their heads
@@ -89,6 +92,7 @@ class Grounding:
         self.deepest = max([1, *(term.depth for term in every)])
         self.largest = 1 + max([0, *(term.name for term in every if term.op == "numeral")])
         self.needs_lemmas = bool(self.program.story.theory)
+        self.unnamed = 0
         self.levels: dict[int, int] = {}
 
         for form in (*self.program.standing, *view.seeds, *self.program.considered):
@@ -133,26 +137,48 @@ class Grounding:
 
     def fillings(self, rule: Rule, binding: dict[Node, Node], node: Node) -> Iterator[tuple[Term, ...]]:
         """Values for all the rule's variables."""
-        own = [] if node.op == "forall" else [t for t in _individuals(node) if t not in self.anchors]
-        if len(binding) < len(rule.variables):
-            if any(t.args and t.name in self.computed for member in rule.clause for t in terms(member)):
-                self.cut_short = True  # arithmetic on every individual would run on without end
-                return
-            if self.view.is_partial and own and not rule.is_covered:
-                return
-            strangers = self.view.strangers
-            if set(own) <= set(strangers):
-                own = list(dict.fromkeys([*self.anchors, *strangers, *[anyone(0)] * (not self.view.named)]))
-            else:
-                own += self.program.anchors if any(map(is_invented, own)) or self.view.is_partial else self.anchors
-        yield from product(*[[binding[name]] if name in binding else own for name in rule.variables])  # type: ignore[list-item]
+        if len(binding) == len(rule.variables):
+            yield tuple([binding[name] for name in rule.variables])  # type: ignore[misc]
+            return
+        if any(t.args and t.name in self.computed for member in rule.clause for t in terms(member)):
+            self.cut_short = True  # arithmetic on every individual would run on without end
+            return
+        view, own = self.view, self.unanchored(node)
+        if view.is_partial and own and not rule.is_covered:
+            return
+        if set(own) <= set(view.strangers):
+            others = [*view.named, *view.strangers, *[anyone(0)] * (not view.named and not own)]
+        else:
+            others = [] if any(map(is_invented, own)) or view.is_partial else list(view.named)
+        for_each = (
+            [binding[name]]
+            if name in binding
+            else {**dict.fromkeys([*own, *others]), **self.sorts.of_variable(rule, name)}
+            for name in rule.variables
+        )
+        yield from product(*for_each)  # type: ignore[misc]
+
+    def unanchored(self, cell: Node) -> list[Term]:
+        """The individuals that a cell is about, with their parts, besides the anchors. A constant is about itself."""
+        if cell.op == "forall" or (not cell.args and (cell.op == "atom" or cell in self.anchors)):
+            return []
+        free = [
+            arg for n, arg in enumerate(cell.args) if not self.sorts.is_anchored(cell, n) and arg not in self.view.named
+        ]
+        inner = [part for arg in free for part in terms(arg)[:-1] if part not in self.anchors]
+        return list(dict.fromkeys([*inner, *free])) if cell.args else [cell]  # type: ignore[list-item]
 
     def instantiate(self, rule: Rule, values: tuple[Term, ...]) -> None:
         if (rule, values) in self.made or (rule.is_equation and all(value.op == "numeral" for value in values)):
             return  # on numerals, an equation works through lemmas
-        if len(self.made) >= MAX_INSTANCES:
+        if len(self.clauses) + len(self.beliefs) >= MAX_CLAUSES:
             self.truncated = True
             return
+        if any(map(is_invented, values)):
+            if self.unnamed >= _UNNAMED:
+                self.cut_short = True
+                return
+            self.unnamed += 1
         self.made.add((rule, values))
         members = [self.substituted(member, rule, values) for member in rule.clause]
         inside = [term for member in members for term in terms(member)] if values else []
@@ -173,6 +199,9 @@ class Grounding:
                 self.unmet += [pair for pair in unmet if not any(map(is_invented, pair))]
                 self.cut_short = self.needs_lemmas = True
                 del self.cells.missing[known:], self.clauses[count:]
+        if rule.is_example:
+            self.examples += [(self.cells.test(negate(rule.guard)), clause) for clause in self.clauses[count:]]
+            del self.clauses[count:]
 
     def substituted(self, form: Sentence, rule: Rule, values: tuple[Term, ...]) -> Sentence:
         if rule.said is None:
@@ -216,8 +245,7 @@ class Grounding:
     def level(self, cell: int) -> int:
         """How many individuals it is about, besides the anchors."""
         if cell not in self.levels:
-            name = self.cells.names[cell]
-            self.levels[cell] = 0 if name.op == "forall" else sum(t not in self.anchors for t in _individuals(name))
+            self.levels[cell] = len(self.unanchored(self.cells.names[cell]))
         return self.levels[cell]
 
     def add_belief(self, rule: Rule, said: Said, members: list[Sentence], values: tuple[Term, ...]) -> None:
@@ -276,9 +304,3 @@ class Grounding:
         values = (self.cells.values.get(arg) for node in operations for arg in node.args)
         is_open = any(value and any(t.op != "numeral" for t in value.options) for value in values)
         return is_open and bool(self.cells.tests[leaf].scope) and self.is_named(leaf)
-
-
-def _individuals(cell: Node) -> tuple[Term, ...]:
-    """Those that an atom or a function is applied to, with their parts. A constant is about itself."""
-    every = terms(cell)
-    return every[:-1] if isinstance(cell, Term) and cell.args else every

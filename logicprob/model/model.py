@@ -116,15 +116,24 @@ class Model:
     def with_learning(
         self, story: Story, scope: Scope, said: list[Sentence], links: list[Link]
     ) -> tuple[Story, dict[Symbol, int]]:
-        """A predicate has a rate, unless something is assumed of it and nothing linked to it is observed."""
+        """A predicate has a rate unless statements speak of it and no observation can teach one.
+
+        Through what is assumed, any linked observation can. Through hypotheses, only one of its own atoms does.
+        """
         assert self.learner is not None
         groups, rated, spiked = self.knowledge.groups, {}, []
+        general = [*said, *(leaf for form in story.considered for leaf in leaves(story.reader.read(form)))]
+        supposed = {name for leaf in general if leaf.op == "forall" for name in _predicates(leaf)}
+        seen = {symbol(leaf) for form in scope.forms("observe") for leaf in leaves(story.reader.read(form))}
         decided = {name for said in story.believed for name in vocabulary(said.sentence).symbols}
         forms = chain(said, (part.form for part in scope.parts if part.role != "theory"), map(Link.rule, links))
         for predicate in sorted({name for form in forms for name in _predicates(form)}, key=str):
             roles = groups.stated.get(predicate, set())
             is_assumed = not roles.isdisjoint(("assume", "believe", "theory"))
-            if predicate[0] not in self.computed and (not is_assumed or groups.groups[predicate].observed):
+            is_taught = (
+                groups.groups[predicate].observed if is_assumed else predicate in seen or predicate not in supposed
+            )
+            if is_taught and predicate[0] not in self.computed:
                 rated[predicate] = self.learner.unlisted(predicate)
                 spiked += [predicate] * (predicate not in decided and not self.learner.earlier.get(predicate))
         bare = {link: Link(link.head, link.context, link.log_price) for link in links}  # counts change too often

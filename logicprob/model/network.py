@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 import numpy as np
 
 from logicprob.inference.elimination import conditional, sum_out
-from logicprob.inference.graph import ZERO, Block, Factor, Graph, Plate, product, sizes
+from logicprob.inference.graph import ZERO, Block, Factor, Graph, Plate, TooLarge, product, sizes
 from logicprob.inference.queries import AUTO
 from logicprob.learning.learner import Learner
 from logicprob.logic.clauses import Symbol, symbol, terms, unsigned
@@ -78,7 +78,7 @@ class Network:
     def build(self, stratum: Stratum, with_rates: bool = True) -> Block:
         if self.of_roots is not None and stratum.cells[0] in self.roots:
             return self.of_roots
-        factors = self.strata.constraints(stratum)[0]
+        factors = self.strata.constraints(stratum)
         cases = [(c, *case) for c in stratum.cells for case in self.weights.cases(c, self.strata.stage, with_rates)]
         cases = [case for case in cases if case[1] is not NO]
         if len(stratum.cells) > 1 or self.strata.gates_within(stratum.cells, factors):
@@ -97,7 +97,11 @@ class Network:
         block = Block((*cells, *sorted(gates)), [*factors, *gates.values()], normalised=False)
         if not (parents := block.parents):
             return block
-        totals = sum_out(block.factors, set(parents), 8 * AUTO.widest)
+        try:
+            totals = sum_out(block.factors, set(parents), 2 * AUTO.widest)
+        except TooLarge:
+            self.rough.add(block := Block(block.variables, block.factors))
+            return block
         # Each is also a factor on one of the cells, so that it is known to belong to their plate.
         own = Factor((cells[0],), np.zeros(self.circuit.sizes[cells[0]]))
         inverse = [product([own, Factor(scope, np.where(table > ZERO, -table, 0))]) for scope, table in totals if scope]
@@ -132,7 +136,8 @@ class Network:
         variables = [circuit.gate(test(form)) for form in asked]
         rows = list(self.rows) if in_mind else []
         blocks = self.ancestors([*rows, *(variable for own in evidence for variable in own.scope), *variables], circuit)
-        return Graph(blocks, evidence, self.plates(blocks), rows), variables
+        hypotheses = [cell for cell, name in self.grounding.cells.names.items() if name.op == "forall"]
+        return Graph(blocks, evidence, self.plates(blocks), rows, [*hypotheses, *self.weights.blocks]), variables
 
     def plates(self, blocks: list[Block]) -> list[Plate]:
         """The variables that are about a folded individual, with all that depend on them."""

@@ -16,7 +16,7 @@ _WEIGHTLESS = 10**6  # bits, for a row that is only part of a considered sentenc
 
 def weigh_roots(network: Network, inference: Inference) -> None:
     roots, rows, prior = network.roots, network.rows, network.grounding.program.story.prior
-    factors = network.strata.constraints(network.strata.stratum(roots[0]))[0]
+    factors = network.strata.constraints(network.strata.stratum(roots[0]))
     factors += [Factor((variable,), np.zeros(network.circuit.sizes[variable])) for variable in (*roots, *rows)]
     gates = network.strata.gates_within(roots, factors)
     possible = Block((*roots, *sorted(gates)), [*factors, *gates.values()], normalised=False)

@@ -12,7 +12,7 @@ from logicprob.learning.links import Link
 from logicprob.learning.prior import Prior
 from logicprob.learning.rates import log_spike
 from logicprob.learning.samples import Column, is_about_someone
-from logicprob.logic.arithmetic import Computed
+from logicprob.logic.arithmetic import Computed, replace
 from logicprob.logic.clauses import (
     Clause,
     Symbol,
@@ -37,6 +37,7 @@ from logicprob.logic.rewriting import as_attribute, as_entry, as_laws
 from logicprob.logic.statements import Part, may_bound_domain, vocabulary
 from logicprob.model.claims import finding
 from logicprob.model.identity import Pair, is_invented
+from logicprob.model.sorts import Sorts
 from logicprob.syntax.canonical import TRUE, conjuncts, negate
 from logicprob.syntax.complexity import shared_size
 from logicprob.syntax.statements import Said
@@ -55,6 +56,10 @@ def is_anyone(term: Term) -> bool:
     return isinstance(term.name, tuple) and term.name[0] == "anyone"
 
 
+def is_example(term: Term) -> bool:
+    return isinstance(term.name, tuple) and term.name[0] == "example"
+
+
 @dataclass(frozen=True, eq=False)
 class Rule:
     """A clause that holds for all values of its variables. For a stated probability, it is (¬condition, target).
@@ -68,6 +73,7 @@ class Rule:
     guard: Sentence = TRUE
     said: Said | None = None
     is_equation: bool = False
+    is_example: bool = False  # about the stand-in for its witness, so it cannot be combined with another guard's
     is_definition: bool = False  # half of one that goes round in a circle, and so cannot be unfolded
 
     @cached_property
@@ -124,8 +130,7 @@ class Program:
         self.spikes: dict[Sentence, float] = {}  # the laws "all are" and "none is", with their log odds
         self.odds, self.ranks = self.hypotheses()
         for hypothesis in self.odds:
-            for guard in (hypothesis, negate(hypothesis)):
-                self.rules += self.under(guard)
+            self.rules += [*self.under(hypothesis), *self.under(negate(hypothesis))]
         units = [rule.clause[0] for rule in self.rules if len(rule.clause) == 1 and rule.priority == AXIOM]
         self.apart = {Pair(unit.args[0].args) for unit in units if unit.op == "not" and unit.args[0].op == "equals"}
         self.same = self.synonyms(unit for unit in units if unit.op == "equals")
@@ -166,8 +171,16 @@ class Program:
 
     def under(self, guard: Sentence) -> Iterator[Rule]:
         is_law = bool(as_laws(guard, self.computed))
-        for rule in rules(guard, self.computed):
-            yield Rule(*directed(rule.clause), HYPOTHESIS, guard, is_equation=is_law)
+        own = rules(guard, self.computed)
+        if any(rule.variables for rule in own):
+            yield from (Rule(*directed(rule.clause), HYPOTHESIS, guard, is_equation=is_law) for rule in own)
+            return
+        # It only says that there is some example. One stand-in serves all such, and its cells are grounded once.
+        witnesses = dict.fromkeys(t for rule in own for m in rule.clause for t in terms(m) if is_witness(t))
+        names: dict[Node, Node] = {witness: apply(("example", place)) for place, witness in enumerate(witnesses)}
+        for rule in own:
+            clause = tuple(replace(member, names, self.computed) for member in rule.clause)
+            yield Rule(*directed(clause), HYPOTHESIS, guard, is_example=True)
 
     def hypotheses(self) -> tuple[dict[Sentence, float], dict[Sentence, int]]:
         """The log odds of each universal where logic leaves it free, and its place in the order of deciding."""
@@ -217,6 +230,11 @@ class Program:
                 found += own if rule.variables else [term for term in own if not any(map(is_witness, terms(term)))]
         found += [term for link in self.story.links for term in _closed_terms(link.head)]
         return tuple(dict.fromkeys(found))
+
+    @cached_property
+    def sorts(self) -> Sorts:
+        links = [(link, (link.head, *link.context)) for link in self.story.links]
+        return Sorts([*((rule, rule.clause) for rule in self.rules), *links], self.anchors)
 
     @cached_property
     def yielding(self) -> frozenset[Rule]:

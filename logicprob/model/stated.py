@@ -137,7 +137,7 @@ def _as_table(network: Network, cluster: list[Stratum]) -> Block | None:
 
 def _is_free(network: Network, stratum: Stratum, stated: Factor, elsewhere: Test) -> bool:
     """Whether the clauses forbid nothing that the rows allow."""
-    factors = network.strata.constraints(stratum)[0]
+    factors = network.strata.constraints(stratum)
     if network.strata.gates_within(stratum.cells, factors):
         return False
     needed = [own for scope, _ in factors for own in map(network.circuit.gates.get, scope) if own is not None]

@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
-from itertools import product
 from math import prod
 
 import numpy as np
@@ -17,12 +16,16 @@ from logicprob.inference.elimination import sum_out
 from logicprob.inference.graph import ZERO, Factor, TooLarge, sizes
 from logicprob.inference.graph import product as multiplied
 from logicprob.inference.queries import NORMALISER
+from logicprob.logic.clauses import terms
 from logicprob.logic.graphs import components, connected, depths, reachable
-from logicprob.model.circuit import YES, Circuit, Test, Value, as_factor, negation, together
+from logicprob.model.circuit import YES, Circuit, Test, Value, as_factor, is_true, negation, together
 from logicprob.model.grounding import Belief, Grounding
+from logicprob.model.program import is_example
+from logicprob.solvers.sat import Solver
 
 Clause = frozenset[int]  # of literals: each is the number of a test, and the number ^ 1 is its negation
 
+_GUARD = 32  # entries in one link of the chain that says whether a clause applies
 _LEVEL = 1_000_000  # room for the depths between one level and the next
 _RESOLVENTS, _FEW_RESOLVENTS = 3000, 16  # for one stratum, and for one part of a stratum that was split
 
@@ -79,10 +82,19 @@ class Strata:
         self.tests: list[Test] = []
         self.cells: list[frozenset[int]] = []  # of each literal
         self.numbers: dict[object, int] = {}
+        self.latests: dict[int, float] = {}
         self.of: dict[int, Stratum] = {}
         self.waiting: dict[float, dict[Clause, None]] = {}
         self.queue: list[float] = []
-        for clause in _propagated([frozenset(map(self.literal, tests)) for tests in grounding.clauses]):
+        self.original = dict.fromkeys(_propagated([frozenset(map(self.literal, own)) for own in grounding.clauses]))
+        self.marked: dict[int, int] = {}  # a literal's twin, which shows whose example a clause was derived from
+        for way_out, tests in grounding.examples:
+            self.original[frozenset(self.mark(t) if t.scope == way_out.scope else self.literal(t) for t in tests)] = (
+                None
+            )
+        names = grounding.cells.names.items()
+        self.stand_ins = {c for c, name in names if any(map(is_example, terms(name)))}
+        for clause in self.original:
             self.post(clause)
         ties = [roots, *(self.same_stage(belief.target, belief.condition) for belief in grounding.beliefs)]
         for cell, contexts in grounding.contexts.items():
@@ -116,8 +128,19 @@ class Strata:
                 self.cells.append(self.circuit.inputs(own.scope))
         return self.numbers[key]
 
+    def mark(self, test: Test) -> int:
+        plain = self.literal(test)
+        if (key := ("marked", plain)) not in self.numbers:
+            self.numbers[key] = len(self.tests)
+            self.marked[len(self.tests)] = plain
+            self.tests += [test, ~test]
+            self.cells += [self.cells[plain]] * 2
+        return self.numbers[key]
+
     def latest(self, literal: int) -> float:
-        return max([self.stage[cell] for cell in self.cells[literal]])
+        if literal not in self.latests:
+            self.latests[literal] = max([self.stage[cell] for cell in self.cells[literal]])
+        return self.latests[literal]
 
     def bucket(self, stage: float) -> dict[Clause, None]:
         if stage not in self.waiting:
@@ -126,14 +149,18 @@ class Strata:
         return self.waiting[stage]
 
     def post(self, clause: Clause) -> None:
-        if clause and not any(literal ^ 1 in clause for literal in clause):
+        marks = [literal for literal in clause if literal in self.marked]
+        if marks and all(self.stand_ins.isdisjoint(self.cells[literal]) for literal in clause):
+            clause = clause.difference(marks) | {self.marked[marks[0]]}
+        if clause and self.is_useful(clause):
             self.bucket(max(map(self.latest, clause)))[clause] = None
 
     def decide(self, stage: float, clauses: list[Clause], ties: list[Sequence[int]]) -> None:
         """Make the strata of one stage, and pass back what they require."""
         ways_out: defaultdict[Clause, list[Clause]] = defaultdict(list)
-        for clause in sorted(clauses, key=len):
-            own = frozenset([literal for literal in clause if self.latest(literal) == stage])
+        owns = {c: frozenset([literal for literal in c if self.latest(literal) == stage]) for c in clauses}
+        for clause in sorted(self.needed(owns), key=len):
+            own = owns[clause]
             if not any(shorter <= clause for shorter in ways_out[own][:200]):
                 ways_out[own].append(clause - own)
         inside = {own: sorted({c for n in own for c in self.cells[n] if self.stage[c] == stage}) for own in ways_out}
@@ -150,11 +177,25 @@ class Strata:
                 if len(stratum.cells) > 1:
                     self.take_apart(stratum, stage)
 
+    def needed(self, owns: dict[Clause, Clause]) -> list[Clause]:
+        """Without the resolvents that shorter clauses imply. They would tie cells for nothing, and breed more."""
+        derived = [clause for clause in owns if clause not in self.original]
+        if len(derived) <= _FEW_RESOLVENTS and all(len(owns[clause]) == 1 for clause in derived):
+            return list(owns)
+        kept, solver = [clause for clause in owns if clause in self.original], Solver()
+        solver.add(list(map(_signed, clause)) for bucket in (kept, *self.waiting.values()) for clause in bucket)
+        for clause in sorted(derived, key=lambda clause: (len(owns[clause]), len(clause))):
+            if solver.solve([-_signed(literal) for literal in clause]) is not False:
+                kept.append(clause)
+                solver.add([list(map(_signed, clause))])
+        return kept
+
     def take_apart(self, stratum: Stratum, stage: float) -> None:
         """Its cells are decided one after another instead, which is an approximation."""
         for place, cell in enumerate(stratum.cells, 1):
             self.stage[cell] = stage - 1 + place / (len(stratum.cells) + 1)
             self.of[cell] = Stratum([cell], is_rough=True)
+        self.latests = {literal: old for literal, old in self.latests.items() if old != stage}
         for own, rests in stratum.clauses.items():
             for rest in rests:
                 self.post(own | rest)
@@ -167,19 +208,35 @@ class Strata:
             cases = [list(stratum.clauses.values())] * (len(stratum.clauses) > 1)
         else:
             cases = list(self.dead_ends(stratum))
-        if sum(prod(map(len, case)) for case in cases) > most:
-            raise TooLarge
-        yield from (frozenset[int]().union(*rests) for case in cases for rests in product(*case))
+        for case in cases:
+            found = [frozenset[int]()]
+            for rests in case:
+                found = [both for part in found for rest in rests if self.is_useful(both := part | rest)]
+                if len(found) > most:
+                    raise TooLarge
+            most -= len(found)
+            yield from found
+
+    def is_useful(self, clause: Clause) -> bool:
+        """Not if it always holds. Nor if it rests on two hypotheses' examples, which need not be one individual."""
+        marks = [self.marked[literal] for literal in clause if literal in self.marked]
+        return len(marks) < 2 and not any(literal ^ 1 in clause for literal in (*clause, *marks))
 
     def dead_ends(self, stratum: Stratum) -> Iterator[list[list[Clause]]]:
         """Each minimal case of the parents with no way on: for each parent, clauses that all hold just if it is not so."""
-        factors, guards = self.constraints(stratum)
-        factors += self.gates_within(stratum.cells, factors).values()
-        parents = sizes(factors).keys() - stratum.cells - self.gates_within(stratum.cells, factors).keys()
         spread = self.spread(stratum.cells) if len(stratum.cells) > 1 else 1
+        # Each set of ways out is one more Boolean parent, numbered below zero: whether they are all closed.
+        ways = list(dict.fromkeys(tuple(rests) for rests in stratum.clauses.values() if all(rests)))
+        guards, factors = {~number: list(rests) for number, rests in enumerate(ways)}, []
+        for own, rests in stratum.clauses.items():
+            holds = self.circuit.any_of([self.tests[literal] for literal in sorted(own)])
+            factors.append(_unless(is_true(~ways.index(tuple(rests))) if all(rests) else YES, holds))
+        gates = self.gates_within(stratum.cells, factors)
+        counts = sizes(factors := [*factors, *gates.values()])
+        parents = counts.keys() - stratum.cells - gates.keys()
         if not parents and spread == 1:
             return
-        if prod(self.circuit.sizes[parent] for parent in parents) * spread > NORMALISER:
+        if prod(counts[parent] for parent in parents) * spread > NORMALISER:
             raise TooLarge
         scope, table = multiplied(sum_out(factors, parents, 16 * NORMALISER / spread))
         dead = table == ZERO
@@ -191,25 +248,19 @@ class Strata:
                     place[axis] = slice(None)
             left[tuple(place)] = False
             case = [(variable, value) for variable, value in zip(scope, place, strict=True) if isinstance(value, int)]
-            yield [guards[v] if v in guards and value else [frozenset([self.differs(v, value)])] for v, value in case]
+            yield [guards[v] if v in guards else [frozenset([self.differs(v, value)])] for v, value in case]
 
     def differs(self, variable: int, value: int) -> int:
         return self.literal(Value((variable,), np.arange(self.circuit.sizes[variable]) != value))
 
-    def constraints(self, stratum: Stratum) -> tuple[list[Factor], dict[int, list[Clause]]]:
-        """Its clauses as factors, and the gates that say when one applies, each with the ways out that it stands for."""
-        circuit, factors, guards = self.circuit, [], {}
+    def constraints(self, stratum: Stratum) -> list[Factor]:
+        """Its clauses as factors, each with a gate that says whether it applies."""
+        circuit, factors = self.circuit, []
         for own, rests in stratum.clauses.items():
-            applies = circuit.any_of([circuit.all_of([self.tests[n ^ 1] for n in sorted(rest)]) for rest in rests])
-            if len(applies.scope) > 1:
-                applies = circuit.named(applies)
-                guards[applies.scope[0]] = rests
+            closed = [circuit.all_of([self.tests[literal ^ 1] for literal in sorted(rest)]) for rest in rests]
             holds = circuit.any_of([self.tests[literal] for literal in sorted(own)])
-            if applies is not YES:
-                scope, (first, second) = together([negation(applies), holds])
-                holds = Value(scope, first | second)
-            factors.append(as_factor(holds))
-        return factors, guards
+            factors.append(_unless(circuit.named(circuit.any_of(closed, _GUARD)), holds))
+        return factors
 
     def gates_within(self, cells: Iterable[int], factors: Iterable[Factor]) -> dict[int, Factor]:
         """The gates that these factors need, and that depend on these cells."""
@@ -220,6 +271,15 @@ class Strata:
                     found[variable] = gates[variable]
                     waiting.append(gates[variable])
         return found
+
+
+def _unless(applies: Test, holds: Test) -> Factor:
+    scope, (first, second) = together([negation(applies), holds])
+    return as_factor(Value(scope, first | second))
+
+
+def _signed(literal: int) -> int:
+    return (literal // 2 + 1) * (-1 if literal & 1 else 1)
 
 
 def _propagated(clauses: list[Clause]) -> list[Clause]:

@@ -50,6 +50,9 @@ def event(circuit: Circuit, target: Test, condition: Test) -> Factor:
 
 def shape(network: Network) -> None:
     """Give the network the blocks that its beliefs decide."""
+    for target, condition, said, _ in network.grounding.beliefs:
+        if condition is YES and not target.scope and not said.chance[0] <= (target is YES) <= said.chance[1]:
+            raise Unfit
     strata = [stratum for stratum in dict.fromkeys(network.strata.of.values()) if any(map(_is_open, stratum.beliefs))]
     ties = [[stratum] for stratum in strata]
     for stratum in strata:

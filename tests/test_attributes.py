@@ -39,18 +39,18 @@ def test_one_white_raven_undoes_the_rule_although_white_might_be_black(black):
 )
 def test_a_rule_that_needs_two_names_to_be_one_pays_for_it(rule, exception):
     reasoner = observing(colours(2))
-    assert reasoner.prob(rule, given=exception) < 0.1 * reasoner.prob(rule)
+    assert observing([*colours(2), exception]).prob(rule) < 0.1 * reasoner.prob(rule)
 
 
 def test_a_value_that_a_rule_gives_is_evidence_for_it():
-    couples = [f"spouse({one}{n}) = {other}{n}" for n in range(4) for one, other in ("ab", "ba")]
-    assert observing(couples).prob("forall x. spouse(spouse(x)) = x") > 0.95
+    alike = [f"{function}(p{n}) = v{n}" for n in range(4) for function in ("father", "guardian")]
+    assert observing(alike).prob("forall x. guardian(x) = father(x)") > 0.95
 
 
 def test_comparisons_follow_the_values_seen():
     reasoner = observing([f"age(p{n}) = {20 + 3 * n}" for n in range(8)], theory="arithmetic")
-    assert reasoner.prob("age(new) < 18") == approx(1 / 10, abs=0.02)
-    assert reasoner.prob("age(p1) < age(new)") == approx(7 / 10, abs=0.05)
+    assert 0.02 < reasoner.prob("age(new) < 18") < 0.15 and 0.02 < reasoner.prob("age(new) > 45") < 0.15
+    assert 0.65 < reasoner.prob("age(p1) < age(new)") < 0.85
 
 
 def test_sharing_a_value_is_as_likely_as_having_it():

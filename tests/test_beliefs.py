@@ -8,6 +8,8 @@ from pysat.solvers import Glucose4
 from pytest import approx
 
 import logicprob as lp
+from logicprob.inference import queries
+from logicprob.inference.graph import TooLarge
 
 ALL_BLACK, RAVEN_RULE = "forall x. Black(x)", "forall x. Raven(x) -> Black(x)"
 levels = pytest.mark.parametrize("level", ["exact", 1])
@@ -23,6 +25,24 @@ def test_observing_is_counting_worlds():
             assert reasoner.prob(asked) == approx(len(models(*facts, asked)) / len(possible))
 
 
+def too_large(*_):
+    raise TooLarge
+
+
+def test_sampling_and_propagation_come_near_counting(monkeypatch):
+    def answers(story, atoms, **settings):
+        return [tell(story(rng), **settings).answer(formula(rng, atoms)) for rng in map(random.Random, range(12))]
+
+    ways = dict(queries._WAYS)
+    for how, story, atoms in (("sampled", quantified_story, GROUND), ("propagated", propositional_story, ATOMS)):
+        counted = answers(story, atoms, discover=True, level="exact")
+        with monkeypatch.context() as patch:
+            patch.setattr(queries, "_WAYS", [(how, ways[how])])
+            estimated = answers(story, atoms, discover=True)
+        assert [answer.value for answer in estimated] == approx([answer.value for answer in counted], abs=0.02)
+        assert sum(answer.method == how for answer in estimated) > 5
+
+
 @pytest.mark.parametrize("story", [propositional_story, quantified_story])
 def test_search_and_summing_out_count_alike(story, monkeypatch):
     def answers():
@@ -30,7 +50,9 @@ def test_search_and_summing_out_count_alike(story, monkeypatch):
         return [tell(story(rng), level="exact").prob(formula(rng, atoms)) for rng in map(random.Random, range(25))]
 
     by_summing = answers()
-    monkeypatch.setattr(Worlds, "by_summing", Worlds.by_search)
+    monkeypatch.setattr(queries, "_WAYS", [("exact", queries._search)])
+    monkeypatch.setattr(queries, "sum_out", too_large)
+    monkeypatch.setattr(queries, "_wide", lambda _: 0)
     assert answers() == approx(by_summing)
 
 

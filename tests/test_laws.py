@@ -23,7 +23,7 @@ from generators import (
 )
 
 import logicprob as lp
-from logicprob.inference import queries as levels
+from logicprob.inference import queries
 from logicprob.solvers import newton
 
 SEEDS = range(20)
@@ -48,7 +48,7 @@ def case(kind, seed):
 def assert_small(errors, settings, kind="quantified"):
     errors = np.abs(errors)
     assert len(errors) >= 10
-    if settings != {"level": 1} and kind == "propositional":
+    if settings != {"level": 1} and kind != "open":
         assert errors.max() < 1e-6
     assert errors.mean() < 0.02 and errors.max() < 0.15
 
@@ -177,8 +177,8 @@ def test_6_old_evidence_counts(settings):
             reasoner.observe(instance(universal, f"new_{name}"))
             falls.append(max(0, before - reasoner.prob(universal)))
         assert reasoner.prob(universal, given=f"~({instance(universal, 'odd')})") == 0
-    assert_small(late, settings)
-    assert_small(falls, settings)
+    assert_small(late, settings, "open")
+    assert_small(falls, settings, "open")
 
 
 def test_7_it_learns(settings):
@@ -237,10 +237,10 @@ def test_10_an_unconverged_solve_is_an_error(monkeypatch):
 
 
 def test_10_past_the_exact_limit_there_is_a_way_out(monkeypatch):
-    monkeypatch.setattr(levels, "EXACT_BUDGET", levels.Budget(2000, 2000))
-    monkeypatch.setattr(levels, "FEW_BUDGET", levels.Budget(2000, 2000))
+    monkeypatch.setattr(queries, "EXACT", queries.Budget(64, 2000))
+    monkeypatch.setattr(queries, "AUTO", queries.Budget(64, 2000))
     story = [("assume", " & ".join(random_clauses(random.Random(0), 24, 50)))]
     with pytest.raises(lp.LimitExceeded, match="level"):
         tell(story, level="exact").prob("V1 xor V2")
     value, method = tell(story).answer("V1 xor V2")[:2]
-    assert method.startswith("level") and 0 < value < 1
+    assert method == "propagated" and 0 < value < 1

@@ -56,7 +56,7 @@ def test_a_transitive_chain():
         ("arithmetic", "2 ^ 10 > 1000", True),
         ("arithmetic", "n = 3 -> n * n < 10", True),
         ("arithmetic", "n < 2 -> n = 0 | n = 1", True),
-        ("arithmetic", "2 ^ 100000 = 4 ^ 50000", False),
+        (["include Q", "compute ^"], "2 ^ 100000 = 4 ^ 50000", False),
     ],
 )
 def test_theories(theory, sentence, proved):

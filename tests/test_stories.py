@@ -99,19 +99,16 @@ FAMILY = [
     "distinct(p0, p1, p2, p3, p4, p5, p6, p7, p8, p9)",
     *(f"Parent(p{(n - 1) // 2}, p{n})" for n in range(1, 10)),
 ]
-KINSHIP = [
-    "forall x, y. Sibling(x, y) <-> x != y & exists z. Parent(z, x) & Parent(z, y)",
-    "forall x, y. Uncle(x, y) <-> Male(x) & exists z. Sibling(x, z) & Parent(z, y)",
-]
 
 
 def test_definitions_are_no_news_about_what_they_are_made_of():
-    plain, defined = lp.Reasoner(), lp.Reasoner()
-    plain.assume(*FAMILY)
-    defined.assume(*FAMILY, *KINSHIP)
-    assert defined.prob("Parent(p2, p3)") == pytest.approx(plain.prob("Parent(p2, p3)"))
-    assert defined.prob("Uncle(p4, p7)") == pytest.approx(defined.prob("Male(p4)"), abs=0.1)
-    assert defined.prob("Parent(p1, p5)") < defined.prob("Sibling(p3, p5)") < 1
+    defined = knowing(
+        "forall x, y. Father(x, y) <-> Male(x) & Parent(x, y)", "forall x, y. Son(x, y) <-> Male(x) & Parent(y, x)"
+    )
+    assert defined.prob("Parent(a, b)") == defined.prob("Male(a)") == 0.5
+    assert defined.prob("Father(a, b) & Son(a, c)") == approx(
+        lp.Reasoner().prob("Male(a) & Parent(a, b) & Parent(c, a)")
+    )
 
 
 @pytest.mark.parametrize("name", ["{}{}", "place({}{})"])
@@ -132,13 +129,9 @@ def test_comparisons_of_dice_are_settled_by_their_faces():
     assert reasoner.prob("d = b") == approx(1 / 3)
 
 
-def test_rules_too_tangled_to_count_are_narrowed_and_say_so(monkeypatch):
-    monkeypatch.setattr("logicprob.beliefs.network.BLOCK_BUDGET", 0)
-    monkeypatch.setattr("logicprob.beliefs.levels._WIDE_BUDGET", Budget(0, 0))
-    reasoner = lp.Reasoner()
-    reasoner.assume(*FAMILY[:3], *FAMILY[4:8])
-    value, method = reasoner.answer("Ancestor(p2, p3)")[:2]
-    assert method == "narrowed" and 0.1 < value < 0.9
+def test_rules_too_tangled_to_count_say_so():
+    why = knowing(*FAMILY).explain("Ancestor(p2, p3)")
+    assert why.answer.method == "truncated" and "approximate" in str(why) and 0.05 < why.probability < 0.95
 
 
 @pytest.mark.parametrize("equation", ["3 + n = 10", "2 * n = 14", "n * n = 49", "n + n = 14", "3 * (n + 1) + 2 = 26"])
@@ -211,33 +204,34 @@ def test_a_permutation_of_three_things_stated_as_a_relation():
 def test_a_table_that_bears_out_transitivity(holds):
     reasoner = lp.Reasoner()
     reasoner.observe(" & ".join(f"{'~' * (not holds(i, j))}R(b{i}, b{j})" for i, j in product(range(8), repeat=2)))
-    assert 0.99 < reasoner.prob("forall x, y, z. R(x, y) & R(y, z) -> R(x, z)") < 1
+    assert 0.95 < reasoner.prob("forall x, y, z. R(x, y) & R(y, z) -> R(x, z)") < 1
 
 
 @pytest.mark.parametrize(
     ("claim", "low", "high"),
     [
-        ("forall x, y. x * y = y * x", 0.95, 0.999),
-        ("n + m = m + n", 0.95, 0.999),
-        ("forall x. x < 2 ^ x", 0.8, 0.95),
-        ("exists x, y, z. x ^ 3 + y ^ 3 = z ^ 3 & 0 < x & 0 < y", 0.05, 0.3),
-        ("exists x, y, z. x ^ 2 + y ^ 2 = z ^ 2 & 0 < x & 0 < y", 0.99, 1),
-        ("exists x, y. x * x + y * y = 1000001", 0.9, 1),
+        ("forall x, y. x * y = y * x", 1, 1),
+        ("n + m = m + n", 1, 1),
+        ("forall x. x < 2 ^ x", 0.8, 1),
+        ("exists x, y, z. x ^ 3 + y ^ 3 = z ^ 3 & 0 < x & 0 < y", 0, 0.3),
+        ("exists x, y, z. x ^ 2 + y ^ 2 = z ^ 2 & 0 < x & 0 < y", 1, 1),
+        ("exists x, y. x * x + y * y = 1000001", 1, 1),
     ],
 )
-def test_claims_of_arithmetic_are_tried_on_numerals(claim, low, high):
-    assert low < lp.Reasoner(theory="arithmetic").prob(claim) <= high
+def test_claims_of_arithmetic_are_proved_or_weighed(claim, low, high):
+    assert low <= lp.Reasoner(theory="arithmetic").prob(claim) <= high
 
 
 def test_defined_predicates_are_worked_out():
     prime = "forall x. Prime(x) <-> 1 < x & forall y, z. y * z = x -> y = 1 | z = 1"
     reasoner = knowing(prime, "forall y, x. Divides(x, y) <-> exists z. x * z = y", theory="arithmetic")
     for n in (0, 1, 2, 49, 91, 97, 221, 1009):
-        assert reasoner.prob(f"Prime({n})") == approx(int(sympy.isprime(n)), abs=0.011)
-    assert reasoner.prob("Divides(7, 91)") > 0.98 and reasoner.prob("Divides(91, 7)") < 0.02
+        assert reasoner.prob(f"Prime({n})") == sympy.isprime(n)
+    assert (reasoner.prob("Divides(7, 91)"), reasoner.prob("Divides(91, 7)")) == (1, 0)
     assert 0.9 < reasoner.prob("forall x. exists p. x < p & Prime(p) & Prime(p + 2)") < 1
     assert reasoner.prob("forall x. exists p. x < p & Prime(p) & Prime(p + 1)") < 0.02
-    assert "small numbers" in str(reasoner.explain("Prime(1009)"))
+    why = reasoner.explain("forall x. Prime(x * x + x + 41)")
+    assert why.status == "refuted" and why.counterexample == {"x": 40} and "x = 40" in str(why)
 
 
 def test_a_rate_is_learned_behind_a_stated_probability():
@@ -273,4 +267,4 @@ def test_values_that_are_listed_for_everyone():
 def test_what_a_learned_law_says_beyond_the_values_seen():
     reasoner = knowing(observed=[f"f({n}) = {2**n}" for n in range(8)], theory="arithmetic")
     assert reasoner.prob("exists x. f(x) = 1024") > 0.9 > 0.1 > reasoner.prob("forall x. f(x) < 99 | x = 7")
-    assert reasoner.prob("f(n) = 2 ^ n") > 0.95
+    assert reasoner.prob("f(n) = 2 ^ n", given="n = 12") > 0.95

@@ -12,7 +12,7 @@ from logicprob.inference.graph import ZERO, Graph
 from logicprob.inference.queries import Level, Result
 from logicprob.learning.samples import is_about_someone
 from logicprob.logic.arithmetic import replace
-from logicprob.logic.clauses import leaves, symbol, terms, unsigned
+from logicprob.logic.clauses import leaves, quantified_literals, symbol, terms, unsigned
 from logicprob.logic.groups import Scope
 from logicprob.logic.knowledge import contradiction
 from logicprob.logic.prover import Prover
@@ -31,7 +31,7 @@ _ALMOST_ZERO, _ALMOST_ONE = nextafter(0, 1), nextafter(1, 0)
 _PROBED_LEAVES = 50
 _SUSPICIOUS = log(1e-4)
 _MOST_LOG_ODDS = 1e9
-_EFFORT = 1.0
+_EFFORT, _PASSING = 1.0, 0.3  # for the search of `follows`, and for that on the way to a probability
 
 
 class Effort(NamedTuple):
@@ -112,7 +112,8 @@ class Answerer:
         ]
         if all(possible) and prover.cut_short and not self.knowledge.theory.axioms:
             premises = (*(part.form for part in groups.scope(forms).facts()), *forms[1:])
-            possible = [not _follows(premises, other, _EFFORT).follows for other in sides[::-1]]
+            if any(map(quantified_literals, premises)):
+                possible = [not _follows(premises, other, _PASSING).follows for other in sides[::-1]]
         rest = _unsettled_part(prover, form) if all(possible) and prover.is_first_order() else form
         return Verdict(possible, rest, prover.cut_short)
 

@@ -15,7 +15,7 @@ from logicprob.logic.derivations import derived_conflicts
 from logicprob.logic.direction import names_in
 from logicprob.logic.lemmas import PAIRED, proved_conflicts
 from logicprob.logic.quantifiers import put
-from logicprob.logic.rewriting import as_entry
+from logicprob.logic.rewriting import as_entry, as_laws
 from logicprob.model.cells import Cells
 from logicprob.model.circuit import NO, WIDE, YES, Test, negation
 from logicprob.model.identity import Pair, is_invented
@@ -286,6 +286,7 @@ class Grounding:
         if self.needs_lemmas:
             sums = [leaf for leaf in met if story.theory and self.is_unknown(leaf)]
             named = tuple(program.odds) if len(program.odds) + len(sums) <= PAIRED else named
+            named = tuple(universal for universal in named if not as_laws(universal, self.computed))
             axioms = (*story.theory, *(part.form for part in story.axioms), *self.view.facts)
             conflicts += proved_conflicts(axioms, (*named, *sums), self.computed) if named or sums else []
         for conflict in conflicts:

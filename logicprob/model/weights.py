@@ -4,7 +4,7 @@ The parameters are latent variables: a rate for each predicate and link, a switc
 learned functions the set of equations that it follows.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from math import exp, isqrt
 
@@ -18,7 +18,7 @@ from logicprob.learning.learner import Learner
 from logicprob.learning.links import Link
 from logicprob.learning.prior import Forecast
 from logicprob.learning.rates import log_spike, quadrature
-from logicprob.logic.clauses import Symbol, is_witness, symbol, terms
+from logicprob.logic.clauses import Symbol, is_named, is_witness, symbol, terms
 from logicprob.logic.rewriting import as_cell
 from logicprob.model.circuit import YES, Circuit, Test, is_true, negation
 from logicprob.model.grounding import Grounding
@@ -51,6 +51,9 @@ class Weights:
         self.parameters: dict[Hashable, int] = {}
         self.blocks: dict[int, Block] = {}
         self.tied: set[Symbol] = set()
+        self.named_values: defaultdict[Symbol, set[Term]] = defaultdict(set)  # the names that each function may give
+        for cell, targets in grounding.cells.targets.items():
+            self.named_values[symbol(self.names[cell])].update(filter(is_named, targets))
         self.draws: Counter[Symbol] = Counter()
         for name in self.names.values():
             if name.op == "atom" and all(is_anyone(term) or not is_witness(term) for term in terms(name)):
@@ -151,9 +154,10 @@ class Weights:
         shares = attributes.shares(seen, targets)
         weights = np.array([share or exp(self.prior.log_identity) for share in shares])
         # If white were black, a mix of the two would be no surprise. That is no reason to think so.
-        for counts in (counts for counts in sightings.values() if term in counts):
-            chance = exp(max(attributes.log_likelihood(counts, self.prior), -300))
-            weights *= [chance if target in counts else 1 for target in targets]
+        for function, values in self.named_values.items():
+            if term in values and sightings.get(function):
+                chance = exp(max(attributes.log_likelihood(sightings[function], self.prior), -300))
+                weights *= [chance if target in values else 1 for target in targets]
         weights[-1] = max(1 - sum(shares), 1e-12)
         return np.asarray(weights / weights.sum())
 

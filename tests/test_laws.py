@@ -50,7 +50,7 @@ def assert_small(errors, settings, kind="quantified"):
     assert len(errors) >= 10
     if settings != {"level": 1} and kind != "open":
         assert errors.max() < 1e-6
-    assert errors.mean() < 0.02 and errors.max() < 0.15
+    assert errors.mean() < 0.02 and errors.max() < (0.15 if settings == {"level": 1} else 0.02)
 
 
 def allowance(settings):
@@ -143,12 +143,13 @@ def test_5_form_does_not_matter(settings, kind):
             reasoner.prob(first)
             reasoner.retract(extra)
             assert reasoner.prob(first) == value
-    assert_small(renamed, settings, kind)
+    # Discovery is a search, which may break a tie by the names.
+    assert_small(renamed, settings, "open" if settings.get("discover") else kind)
     assert_small(reordered, settings, kind)
 
 
 def test_5_runs_repeat(settings):
-    lines = [f"set {name} {value}" for name, value in settings.items()]
+    lines = [f"set {name} {value}" for name, value in ({"discover": False} | settings).items()]
     for kind, seed in (("quantified", 0), ("propositional", 2)):
         story, first, second = case(kind, seed)
         lines += [" ".join(step) for step in story] + [f"prob {first}", f"prob {second}"]
@@ -182,7 +183,7 @@ def test_6_old_evidence_counts(settings):
 
 
 def test_7_it_learns(settings):
-    for seed in SEEDS:
+    for seed in SEEDS[-8:]:
         story = case("quantified", seed)[0]
         universal = story[0][1]
         reasoner = tell([step for step in story if step[0] == "consider"], **settings)

@@ -187,7 +187,7 @@ def test_what_observations_imply_counts_as_seen():
     reasoner.assume("forall x. Dog(x) -> Animal(x)", "forall x. Animal(x) -> Alive(x)")
     reasoner.observe(*(f"~Alive(stone{n})" for n in range(10)))
     assert reasoner.prob("Dog(new)") == approx(observing(f"~Dog(s{n})" for n in range(10))[0].prob("Dog(new)"))
-    assert reasoner.prob("Alive(new)") < 0.1
+    assert reasoner.prob("Alive(new)") < 0.2  # two rates of 1/12
     reasoner.observe(*(f"Dog(dog{n})" for n in range(10)))
     assert reasoner.prob("Dog(new)") == pytest.approx(0.5)
 

@@ -106,9 +106,7 @@ def test_definitions_are_no_news_about_what_they_are_made_of():
         "forall x, y. Father(x, y) <-> Male(x) & Parent(x, y)", "forall x, y. Son(x, y) <-> Male(x) & Parent(y, x)"
     )
     assert defined.prob("Parent(a, b)") == defined.prob("Male(a)") == 0.5
-    assert defined.prob("Father(a, b) & Son(a, c)") == approx(
-        lp.Reasoner().prob("Male(a) & Parent(a, b) & Parent(c, a)")
-    )
+    assert defined.prob("Father(a, b) & Son(a, c)") == approx(1 / 8)
 
 
 @pytest.mark.parametrize("name", ["{}{}", "place({}{})"])

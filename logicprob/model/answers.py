@@ -16,7 +16,7 @@ from logicprob.logic.clauses import leaves, quantified_literals, symbol, terms, 
 from logicprob.logic.groups import Scope
 from logicprob.logic.knowledge import contradiction
 from logicprob.logic.prover import Prover
-from logicprob.logic.statements import Statement, may_bound_domain
+from logicprob.logic.statements import Statement, may_bound_domain, vocabulary
 from logicprob.model import consistency
 from logicprob.model.bounds import Bounds, has_no_room, label, open_bounds, worlds
 from logicprob.model.model import Model
@@ -112,7 +112,9 @@ class Answerer:
         ]
         if all(possible) and prover.cut_short and not self.knowledge.theory.axioms:
             premises = (*(part.form for part in groups.scope(forms).facts()), *forms[1:])
-            if any(map(quantified_literals, premises)):
+            # With successors there is no finite countermodel to end the search, so that is left to `follows`.
+            counts_up = any(("S", 1) in vocabulary(premise).symbols for premise in (*premises, form))
+            if any(map(quantified_literals, premises)) and not counts_up:
                 possible = [not _follows(premises, other, _PASSING).follows for other in sides[::-1]]
         rest = _unsettled_part(prover, form) if all(possible) and prover.is_first_order() else form
         return Verdict(possible, rest, prover.cut_short)

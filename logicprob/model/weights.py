@@ -107,8 +107,7 @@ class Weights:
         if (link := dict(self.program.story.discovered).get(universal)) and universal not in self.program.spikes:
             # It is the spike of its link's rate. While the link is off, it is only as likely as being named makes it.
             off = own if universal in self.program.named else _coin(-_NEVER)
-            spike = log_spike(len(link.head.args), self.prior)
-            on = _coin(np.logaddexp(off[1] - off[0], spike - np.logaddexp(0, spike)))
+            on = _coin(np.logaddexp(off[1] - off[0], log_spike(len(link.head.args), self.prior)))
             return factor([self.switch(link), cell], np.array([off, on]))
         functions = dict.fromkeys(symbol(term) for term in terms(universal) if term.args) if self.learner else {}
         for table in (self.learner.table(function) for function in functions if self.learner):

@@ -101,7 +101,7 @@ def exactly(problem: Problem, parents: Factor) -> Tilted | None:
 
 
 def by_regions(problem: Problem, variables: Sequence[int]) -> Array | None:
-    """The pairs of some Boolean variables with no parents: each demand holds in its region, and all share one matrix."""
+    """The pairs of some Boolean variables with no parents: each demand holds in its region, on one matrix."""
     events = problem.events
     layers, copies = regions(problem.factors, events, 1, MAX_STATES)
     rows = {variable: row for row, variable in enumerate(variables, 1)}

@@ -5,7 +5,7 @@ that is cheap. Level k (§2.4.4) adds the conjunctions that matter most: a few *
 conjoined with each of up to 4^k ways for them to be. The lifted matrix then falls apart into one for each case.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import product as combinations_of
 from math import log, prod
@@ -194,7 +194,8 @@ def _lumped(steps: Sequence[Conditional | Block], likelihoods: list[Factor]) -> 
 def _pivots(steps: Sequence[Conditional | Block], likelihoods: list[Factor], most: int) -> dict[int, int]:
     """The variables on which most depends, each after its parents, with their sizes: up to so many cases in all."""
     tables = dict(step for step in steps if not isinstance(step, Block)) if most > 1 else {}
-    stake: dict[int, float] = Counter(variable for own in likelihoods if len(own.scope) > 1 for variable in own.scope)
+    uses = Counter(variable for own in likelihoods if len(own.scope) > 1 for variable in own.scope)
+    stake = defaultdict[int, float](float, uses)
     for variable, (scope, _) in reversed(tables.items()):
         for parent in (other for other in scope if other != variable):
             stake[parent] += 1 + stake[variable] / len(scope)

@@ -5,6 +5,7 @@ out exactly, for all the draws at once: they are one more variable, which every 
 """
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,8 +50,8 @@ def estimate(graph: Graph, variable: int) -> Array:
         effective = weights.sum() ** 2 / (weights**2).sum()
         for own, tilt in tilts.items():
             # With few effective draws, the step is short, and no value is given up.
-            proposed, wanted = (np.bincount(draws[own], w, len(tilt)) for w in (None, weights / weights.sum()))
-            proposed = (proposed + 1) / (count + len(tilt))
+            wanted = np.bincount(draws[own], weights / weights.sum(), len(tilt))
+            proposed = (np.bincount(draws[own], minlength=len(tilt)) + 1) / (count + len(tilt))
             tilt += np.log((effective * wanted + 10 * proposed) / (effective + 10) / proposed)
     if effective < _ENOUGH:
         raise TooLarge
@@ -99,5 +100,6 @@ def _given(own: Factor, draws: Draws) -> Factor:
     axes = [axis for axis, variable in enumerate(scope) if variable in draws]
     if not axes:
         return own
-    picked = np.moveaxis(table, axes, range(-len(axes), 0))[(..., *(draws[scope[axis]] for axis in axes))]
+    index: tuple[Any, ...] = (..., *(draws[scope[axis]] for axis in axes))
+    picked = np.moveaxis(table, axes, range(-len(axes), 0))[index]
     return Factor((*(variable for variable in scope if variable not in draws), _DRAW), picked)

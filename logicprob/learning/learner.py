@@ -94,7 +94,7 @@ class Learner:
         return log_chance(true + 1, false, *rest) - log_chance(true, false + 1, *rest)
 
     def links(self, predicates: Iterable[Symbol]) -> list[Link]:
-        """Those of these predicates, and of all that links tie them to. Of one head's links, the first that fits wins."""
+        """Those of these predicates, and of all that links tie them to. Of a head's links, the first that fits wins."""
         self.catch_up()
         return list(dict.fromkeys(link for predicate in predicates for link in self.network(predicate)))
 

@@ -156,7 +156,7 @@ class Grounding:
             else {**dict.fromkeys([*own, *others]), **self.sorts.of_variable(rule, name)}
             for name in rule.variables
         )
-        yield from product(*for_each)  # type: ignore[misc]
+        yield from product(*for_each)
 
     def unanchored(self, cell: Node) -> list[Term]:
         """The individuals that a cell is about, with their parts, besides the anchors. A constant is about itself."""
@@ -193,12 +193,11 @@ class Grounding:
         heads = [new for old, new in zip(rule.clause, members, strict=True) if old in rule.heads]
         known, count = len(self.cells.missing), len(self.clauses)
         self.constrain([*members, negate(rule.guard)], heads, rule.priority, rule.guard)
-        if values or rule.priority == HYPOTHESIS:
-            if unmet := self.cells.missing[known:]:
-                # Nobody is equated with a witness, which would tie everything to everything. Lemmas stand in.
-                self.unmet += [pair for pair in unmet if not any(map(is_invented, pair))]
-                self.cut_short = self.needs_lemmas = True
-                del self.cells.missing[known:], self.clauses[count:]
+        if (values or rule.priority == HYPOTHESIS) and (unmet := self.cells.missing[known:]):
+            # Nobody is equated with a witness, which would tie everything to everything. Lemmas stand in.
+            self.unmet += [pair for pair in unmet if not any(map(is_invented, pair))]
+            self.cut_short = self.needs_lemmas = True
+            del self.cells.missing[known:], self.clauses[count:]
         if rule.is_example:
             self.examples += [(self.cells.test(negate(rule.guard)), clause) for clause in self.clauses[count:]]
             del self.clauses[count:]
@@ -249,7 +248,7 @@ class Grounding:
         return self.levels[cell]
 
     def add_belief(self, rule: Rule, said: Said, members: list[Sentence], values: tuple[Term, ...]) -> None:
-        """`Smokes(x) given Smokes(y)` is not meant of one person twice, nor of a witness, who is picked for its traits."""
+        """`Smokes(x) given Smokes(y)` is not meant of one person twice, nor of a witness, picked for its traits."""
         count, general = (len({leaf for m in clause for leaf in leaves(m)}) for clause in (members, rule.clause))
         is_picked = any(is_witness(term) and not is_anyone(term) for value in values for term in terms(value))
         if not said.is_certain and (is_picked or (len(set(values)) < len(values) and count < general)):
@@ -266,7 +265,7 @@ class Grounding:
             binding: dict[Node, Node] = {}
             if self.matches(link.head, atom, binding) and not any(map(is_witness, atom.args)):
                 context = [rewrite(literal, binding, self.computed) for literal in link.context]
-                if atom not in map(unsigned, context):
+                if all(unsigned(literal) is not atom for literal in context):
                     own, test = self.cells.atoms[atom], self.circuit.all_of(map(self.cells.test, context))  # type: ignore[index]
                     cell = next(v for v in self.circuit.inputs(own.scope) if self.cells.names[v] is atom)
                     self.contexts.setdefault(cell, []).append((link, test))
@@ -277,7 +276,7 @@ class Grounding:
         program, story = self.program, self.program.story
         named, met = tuple(program.named), [leaf for leaf in self.cells.tests if leaf.op != "forall"]
         laws = tuple(universal for universal, truth in program.certain.items() if truth)
-        conflicts = []
+        conflicts: list[Sequence[Sentence]] = []
         if any(rule.is_equation for rule in program.rules):
             entries = [leaf for leaf in met if as_entry(leaf)]
             assumed = [part.form for part in story.axioms]

@@ -75,7 +75,7 @@ def _causes(network: Network, cluster: list[Stratum], with_shared: bool) -> list
     strata, level = network.strata, max(network.grounding.level(s.cells[0]) for s in cluster)
 
     class Parents(dict[Stratum, list[Stratum]]):
-        def get(self, stratum: Stratum, default: object = None) -> list[Stratum]:  # type: ignore[override]
+        def get(self, stratum: Stratum, default: object = None) -> list[Stratum]:
             cells = {c for own, rests in stratum.clauses.items() for n in own.union(*rests) for c in strata.cells[n]}
             cells |= network.circuit.inputs(v for b in stratum.beliefs for v in (*b.target.scope, *b.condition.scope))
             return [strata.stratum(c) for c in sorted(cells) if with_shared or network.grounding.level(c) == level]

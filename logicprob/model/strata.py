@@ -223,7 +223,7 @@ class Strata:
         return len(marks) < 2 and not any(literal ^ 1 in clause for literal in (*clause, *marks))
 
     def dead_ends(self, stratum: Stratum) -> Iterator[list[list[Clause]]]:
-        """Each minimal case of the parents with no way on: for each parent, clauses that all hold just if it is not so."""
+        """Each minimal case of the parents with no way on: for each parent, clauses that hold just if it is not so."""
         spread = self.spread(stratum.cells) if len(stratum.cells) > 1 else 1
         # Each set of ways out is one more Boolean parent, numbered below zero: whether they are all closed.
         ways = list(dict.fromkeys(tuple(rests) for rests in stratum.clauses.values() if all(rests)))

@@ -76,7 +76,7 @@ class Weights:
         name = self.names[cell]
         if isinstance(name, Term):
             yield YES, self.of_term(cell, name)
-        elif found := self.program.finding(name):
+        elif isinstance(name, Sentence) and (found := self.program.finding(name)):
             yield YES, Factor((cell,), _coin(found.log_odds))
         elif name.op == "forall":
             yield YES, self.of_hypothesis(cell, name)  # type: ignore[arg-type]
@@ -126,6 +126,7 @@ class Weights:
         base = np.full(len(targets), 1 / len(targets)) if listed else self.unlisted(term, targets)
         if self.learner is None or not term.args:
             return Factor((cell,), np.log(base))
+        size = len(listed) if listed else None
         seen, counts = self.learner.values.get(term), self.learner.sightings.get(symbol(term), Counter())
         entry = None if listed else as_cell(term)
         table = self.learner.table(symbol(term)) if entry else None
@@ -134,13 +135,13 @@ class Weights:
             return factor(
                 [self.theory(table), cell], logarithm([_mixed(one, targets, base, term) for one in forecasts])
             )
-        chances = _mixed(attributes.forecast(counts, listed and len(listed)), targets, base, term)
-        if seen in targets:
+        chances = _mixed(attributes.forecast(counts, size), targets, base, term)
+        if seen is not None and seen in targets:
             place = targets.index(seen)
             if entry and table is not None and entry in table.expected:
                 chance = exp(max(table.expected[entry], -700))
             else:
-                chance = attributes.hindsight(counts, seen, base[place], listed and len(listed))
+                chance = attributes.hindsight(counts, seen, base[place], size)
             chance, chances[place] = min(chance, 1 - 1e-12), 0
             chances *= (1 - chance) / chances.sum()
             chances[place] = chance
@@ -162,7 +163,7 @@ class Weights:
 
 
 def _coin(log_odds: float) -> Array:
-    return np.array([0, log_odds]) - np.logaddexp(0, log_odds)
+    return np.array([0, log_odds]) - float(np.logaddexp(0, log_odds))
 
 
 def _mixed(forecast: Forecast, targets: Sequence[Term], base: Array, term: Term) -> Array:

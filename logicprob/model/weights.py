@@ -163,7 +163,7 @@ class Weights:
 
 
 def _coin(log_odds: float) -> Array:
-    return np.array([0, log_odds]) - float(np.logaddexp(0, log_odds))
+    return np.asarray(np.array([0, log_odds]) - np.logaddexp(0, log_odds))
 
 
 def _mixed(forecast: Forecast, targets: Sequence[Term], base: Array, term: Term) -> Array:

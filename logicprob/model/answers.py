@@ -1,8 +1,9 @@
 """Answering a question: proof first, and the model for what proof leaves open."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from math import exp, inf, log, nextafter
+from math import exp, expm1, inf, log, nextafter
 from typing import NamedTuple, NoReturn
 
 import numpy as np
@@ -186,6 +187,7 @@ class Answerer:
         possible, rest, cut_short = self.settled(asked, given)
         if not all(possible):
             return _certain(possible[truth])
+        apart, rest = (0.0, rest) if given else self.lone_part(rest)
         conditions = [part for g in given for part in conjuncts(g.form)]
         (false, true), effort, network = self.weigh([rest], conditions, False, self.marginal)
         if min(false, true) == ZERO and network.grounding.cells.kept_apart:
@@ -202,6 +204,8 @@ class Answerer:
             unlikely = negate(form) if true > false else form
             if -abs(true - false) < _SUSPICIOUS and self.is_impossible([*conditions, unlikely]):
                 return _certain((true > false) == truth)
+        if apart:
+            false, true = np.logaddexp(false, true + log(-expm1(apart))), true + apart
         return _open(true - false if truth else false - true, effort._replace(cut_short=cut_short or effort.cut_short))
 
     def is_impossible(self, forms: list[Sentence]) -> bool:
@@ -243,6 +247,21 @@ class Answerer:
         if learner is None or not is_about_someone(form):
             return 0.0
         return None if learner.links([symbol(form)]) else learner.log_odds(symbol(form))
+
+    def lone_part(self, form: Sentence) -> tuple[float, Sentence]:
+        """A row of a table is mostly lone atoms, which are independent. Their log chance, and what is left."""
+        literals = conjuncts(form)
+        if len(literals) < 2 or any(unsigned(literal).op != "atom" for literal in literals):
+            return 0.0, form
+        uses, total, rest = Counter(symbol(unsigned(literal)) for literal in literals), 0.0, []
+        for literal in literals:
+            # One is always left, so that there is something to ask of the network.
+            is_spare = uses[symbol(atom := unsigned(literal))] == 1 and (rest or literal is not literals[-1])
+            if is_spare and (odds := self.lone_odds(atom)) is not None:
+                total -= float(np.logaddexp(0, -odds if atom is literal else odds))
+            else:
+                rest.append(literal)
+        return total, conjoin(rest)
 
     def moments(self, forms: list[Sentence]) -> Array:
         """P(φ ∧ ψ) for each two of the forms."""

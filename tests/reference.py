@@ -56,6 +56,13 @@ def members(s, sign=True, before_arrow=False):
     return [(s, sign, before_arrow)]
 
 
+def leaves(s):
+    """The atoms and quantified sentences that connectives join."""
+    if s.op in ("atom", "equals", "forall", "exists"):
+        return [s]
+    return [leaf for part in s.args for leaf in leaves(part)]
+
+
 def law(s):
     """The clause that a universal says of everyone, or that an existential denies."""
     return frozenset((atom.name, sign) for atom, sign, _ in members(s, s.op == "forall"))
@@ -307,13 +314,23 @@ def project(p, targets):
     raise Impossible
 
 
-def prob(story, question, given="true", discover=True):
-    """The probability of a question. Raises `Impossible`."""
-    question, given = lp.parse(question), lp.parse(given)
-    network = Network(story, [question, given], discover)
+def posterior(story, asked, given, discover):
+    """The worlds that the evidence leaves, and their probabilities."""
+    network = Network(story, [*asked, given], discover)
     world, p = network.prior()
     for evidence in [*network.observed, given]:
         p = p * value(evidence, world)
     if not p.any():
         raise Impossible
-    return float(p[value(question, world)].sum() / p.sum())
+    return {cell: column[p > 0] for cell, column in world.items()}, p[p > 0] / p.sum()
+
+
+def prob(story, question, given="true", discover=True):
+    """The probability of a question. Raises `Impossible`."""
+    question, given = lp.parse(question), lp.parse(given)
+    world, p = posterior(story, [question], given, discover)
+    settled = {cell: world[cell][0] for cell in cells(question) if is_law(cell) and len(set(world[cell])) == 1}
+    if settled and len(leaves(question)) > len(settled):
+        # What is proved or refuted is only a truth value, and brings no hypotheses in.
+        world, p = posterior(story, [s for s in leaves(question) if cells(s).isdisjoint(settled)], given, discover)
+    return float(np.sum(p * value(question, world | settled)))

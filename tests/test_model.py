@@ -9,6 +9,7 @@ from reference import Story
 
 import logicprob as lp
 
+ENOUGH = 16  # stories of each kind whose question logic does not settle
 PROPOSITIONS = ["A", "B", "C", "D"]
 
 
@@ -111,13 +112,19 @@ def projections(rng):
     return Story(assumed=some(rng, 0, 2, clause, PROPOSITIONS), news=news), PROPOSITIONS
 
 
+def overlap(first, second):
+    return {u < v for u in first for v in second} == {True, False}
+
+
 def numbers(rng):
+    """Sums and comparisons, of which the ranges alone settle none."""
     ranges = {name: sorted(rng.sample(range(13), rng.randint(2, 4))) for name in "kmn"}
     atoms = []
     for first, second in itertools.permutations(ranges, 2):
-        u, v = rng.choice(ranges[first]), rng.choice(ranges[second])
+        u, v = rng.choice(ranges[first][1:]), rng.choice(ranges[second])
         sums = [f"{first} + {second} = {u + v}", f"{first} + {second} < {u + v}"]
-        atoms.append(rng.choice([f"{first} = {u}", f"{first} < {second}", f"{first} < {u}", *sums]))
+        comparison = [f"{first} < {second}"] if overlap(ranges[first], ranges[second]) else []
+        atoms.append(rng.choice([f"{first} = {u}", f"{first} < {u}", *comparison, *sums]))
     story = Story(ranges=ranges, assumed=some(rng, 0, 2, clause, [*atoms, "A"]))
     if rng.random() < 0.3:
         story.rows = table(rng, "B", ["A"])
@@ -192,10 +199,12 @@ KINDS += [tables, tables_for_each, projections, numbers]
 @pytest.mark.parametrize("discover", [True, False])
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_engine_agrees_with_listing_the_worlds(kind, discover):
-    undecided = 0
-    for seed in range(60):
+    open_questions = 0
+    for seed in range(300):
         if found := answers(kind, seed, discover):
             engine, expected = found
             assert engine == pytest.approx(expected, abs=1e-9), case(kind, seed)
-            undecided += 0.001 < expected < 0.999
-    assert undecided >= 15
+            open_questions += 0.001 < expected < 0.999
+        if open_questions == ENOUGH:
+            break
+    assert open_questions == ENOUGH

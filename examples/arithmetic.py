@@ -20,7 +20,7 @@ def facts(count: int, seed: int) -> list[str]:
 def run() -> Trace:
     print("The reasoner does not know what + and * mean. It is handed seven guesses, three of them false:\n")
     print("".join(f"  {law}\n" for law in SUMS + PRODUCTS + RIVALS))
-    reasoner = lp.Reasoner(level=1, discover=False)
+    reasoner = lp.Reasoner(discover=False)
     reasoner.consider(*SUMS, *PRODUCTS, *RIVALS)
     bound = -log2(reasoner.prob(" & ".join(f"({law})" for law in SUMS + PRODUCTS)))
 

@@ -156,18 +156,6 @@ def reasoner(story, discover):
     return r
 
 
-def repeats_an_axiom(story):
-    """Of two axioms that differ only in where the arrow is, the engine keeps the direction of the first."""
-    return len({lp.canonical(lp.parse(s)) for s in story.assumed}) < len(set(story.assumed))
-
-
-def ties_what_an_axiom_orders(story, *asked):
-    """The engine decides a hypothesis's heads together, even where an axiom puts one of them first."""
-    sentences = map(lp.parse, [*story.considered, *story.observed, *asked])
-    laws = [cell for s in sentences for cell in reference.cells(s) if reference.is_law(cell)]
-    return bool(story.assumed) and any(len(law) > 1 and sum(sign for _, sign in law) != 1 for law in laws)
-
-
 def may_have_links(story):
     """Whether a considered rule may have met an exception, or two predicates are seen of two names each."""
     parts = [lp.parse(part) for s in story.observed for part in s.split(" & ") if "x" not in s and "|" not in s]
@@ -178,8 +166,6 @@ def may_have_links(story):
 def answers(kind, seed, discover):
     """The engine's answer and the reference's, or None if the story is not one to compare."""
     story, question, given = case(kind, seed)
-    if repeats_an_axiom(story) or ties_what_an_axiom_orders(story, question, given):
-        return None
     if discover and may_have_links(story):
         return None
     try:
@@ -208,3 +194,17 @@ def test_the_engine_agrees_with_listing_the_worlds(kind, discover):
         if open_questions == ENOUGH:
             break
     assert open_questions == ENOUGH
+
+
+def test_an_axiom_and_its_contrapositive_stand_in_either_order():
+    for axioms in (["A -> B", "~B -> ~A"], ["~B -> ~A", "A -> B"]):
+        r = lp.Reasoner()
+        r.assume(*axioms)
+        assert r.prob("A") == pytest.approx(1 / 3)
+
+
+def test_three_rates_in_one_stratum_are_counted():
+    r = lp.Reasoner()
+    r.assume("P(a) | Q(a)", "P(b) | Q(b) | R(a)")
+    r.observe("A | R(a)")
+    assert r.answer("P(b)").method == "exact" and r.prob("P(b)") == pytest.approx(r.prob("Q(b)"))

@@ -216,8 +216,9 @@ INVERSES = "forall x. exists y. m(y, x) = e"
 
 @pytest.fixture
 def group():
+    """With powers, which count upward, so that `prob` does not try superposition itself."""
     reasoner = lp.Reasoner()
-    reasoner.assume(*GROUP[:2], INVERSES, "Tall(e)")
+    reasoner.assume(*GROUP[:2], INVERSES, "Tall(e)", "forall x, n. power(x, Sn) = m(x, power(x, n))")
     return reasoner
 
 
@@ -242,6 +243,14 @@ def test_fruitless_thinking_changes_nothing(group):
     assert proving.think(group, "Tall(bob)", inferences=100) is None
     assert proving.think(group, RIGHT_IDENTITY, inferences=2) is None
     assert group.said() == said
+
+
+def test_a_question_names_a_hidden_contradiction():
+    reasoner, axioms = lp.Reasoner(), [*GROUP[:2], INVERSES, f"~{RIGHT_IDENTITY}"]
+    reasoner.assume("Tall(e)", *axioms)
+    with pytest.raises(lp.Contradiction) as caught:
+        reasoner.prob("Tall(m(a, b))")
+    assert set(caught.value.conflict) == set(map(lp.parse, axioms))
 
 
 def test_thinking_names_a_hidden_contradiction(group):

@@ -46,7 +46,7 @@ def test_what_was_learned_is_listed():
     facts = "".join(f"observe f({n}) = {n + 2} & Black(r{n})\n" for n in range(8))
     assert run(facts + "predict f(30)\nrates\nhypotheses").output.splitlines() == [
         ANY,
-        "believe 0.975 Black(x) for each x",
+        "believe 0.9774 Black(x) for each x",
         ANY,
         "P(forall x. Black(x)) = 0.7681",
     ]

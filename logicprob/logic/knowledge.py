@@ -6,6 +6,7 @@ from functools import reduce
 from logicprob.errors import Contradiction, LimitExceeded, ParseError
 from logicprob.logic.arithmetic import Computed, normalise
 from logicprob.logic.clauses import Symbol, remembered, symbol
+from logicprob.logic.direction import antecedents
 from logicprob.logic.groups import Groups, Scope
 from logicprob.logic.islands import with_stand_ins
 from logicprob.logic.prover import Prover
@@ -127,8 +128,9 @@ def _topic(said: Said, computed: Computed) -> Sentence:
     )
 
 
-def _key(said: Said) -> tuple[Kind, Sentence]:
-    return said.kind, _topic(said, frozenset())
+def _key(said: Said) -> tuple[Kind, Sentence, frozenset[Symbol]]:
+    """`A -> B` and `~B -> ~A` are two axioms, since each leaves its own antecedent alone."""
+    return said.kind, _topic(said, frozenset()), antecedents(said.sentence) if said.kind == "assume" else frozenset()
 
 
 @remembered

@@ -17,7 +17,7 @@ from logicprob.logic.clauses import leaves, quantified_literals, symbol, terms, 
 from logicprob.logic.groups import Scope
 from logicprob.logic.knowledge import contradiction
 from logicprob.logic.prover import Prover
-from logicprob.logic.statements import Statement, may_bound_domain, vocabulary
+from logicprob.logic.statements import Part, Statement, may_bound_domain, vocabulary
 from logicprob.model import consistency
 from logicprob.model.bounds import Bounds, has_no_room, label, open_bounds, worlds
 from logicprob.model.model import Model
@@ -144,14 +144,19 @@ class Answerer:
             return found
         scope = self.knowledge.groups.scope([statement.form for statement in new], whole=True)
         parts = [part for part in scope.parts if part.role != "consider"] + consistency.parts_of(new)
-        if not self.knowledge.theory.axioms and not scope.believed():
-            facts = {part.form: part.statement for part in parts}
-            if (outcome := _follows(tuple(facts), FALSE, _EFFORT)).follows:
-                return list(dict.fromkeys(own for form, own in facts.items() if from_form(form) in outcome.used))
+        if not scope.believed() and (found := self.refuted_facts([part for part in parts if part.is_fact])):
+            return found
         ways: list[Callable[[Scope], bool]] = [lambda own: not any(self.by_cases(own, TRUE, [])[0])]
         ways += [lambda own: has_no_room(self.model, own, [])] * bool(scope.believed())
         every = list(dict.fromkeys(part.statement for part in parts if part.role != "theory"))
         return next(filter(None, (consistency.conflict(parts, way) for way in ways)), every)
+
+    def refuted_facts(self, facts: Sequence[Part]) -> list[Statement]:
+        """Those that superposition needs to refute them all, if it can."""
+        owners = {part.form: part.statement for part in facts}
+        if self.knowledge.theory.axioms or not (outcome := _follows(tuple(owners), FALSE, _EFFORT)).follows:
+            return []
+        return list(dict.fromkeys(own for form, own in owners.items() if from_form(form) in outcome.used))
 
     def refuse(self, new: list[Statement]) -> NoReturn:
         raise contradiction(new, self.conflict(new))
@@ -163,6 +168,8 @@ class Answerer:
             if given and self.refutes(given):
                 self.refuse(given)
             facts = self.knowledge.groups.scope([asked.form]).facts()
+            if found := self.refuted_facts(facts):
+                raise contradiction(found[-1:], found)
             counted = [p for p in facts if may_bound_domain(p.form) or any(t.op == "numeral" for t in terms(p.form))]
             blamed = [*dict.fromkeys(part.statement for part in counted), asked]
             advice = "the statements leave room for too few things; use `domain`, or a predicate, to list only some"

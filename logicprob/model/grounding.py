@@ -230,8 +230,8 @@ class Grounding:
         for tests, own in variants:
             self.clauses.append([test for test in tests if test is not NO])
             self.point(priority, tests, own)
-            if guard is not TRUE:
-                self.point(STRUCTURE, [self.cells.test(guard)], own)
+            for head in own if guard is not TRUE else ():
+                self.point(STRUCTURE, [self.cells.test(guard)], [head])
 
     def point(self, priority: int, tests: Sequence[Test], heads: Sequence[Test]) -> None:
         """The heads are decided together, after the rest. Cells about more individuals come later in any case."""

@@ -20,7 +20,7 @@ from logicprob.logic.clauses import terms
 from logicprob.logic.graphs import components, connected, depths, reachable
 from logicprob.model.circuit import YES, Circuit, Test, Value, as_factor, is_true, negation, together
 from logicprob.model.grounding import Belief, Grounding
-from logicprob.model.program import is_example
+from logicprob.model.program import HYPOTHESIS, is_example
 from logicprob.solvers.sat import Solver
 
 Clause = frozenset[int]  # of literals: each is the number of a test, and the number ^ 1 is its negation
@@ -53,7 +53,8 @@ def stages(grounding: Grounding, roots: Iterable[int]) -> dict[int, float]:
     for priority, early, heads in sorted(grounding.arrows, key=lambda arrow: -arrow[0]):
         late = sorted(heads - first)
         for cell, previous in zip(late, late[1:] + late[:1], strict=True):  # a ring ties them together
-            edges[cell].update(dict.fromkeys([previous, *early], priority))
+            # An axiom may order two heads of a hypothesis, which would break the ring for the others too.
+            edges[cell].update(dict.fromkeys([*(late if priority == HYPOTHESIS else [previous]), *early], priority))
     for cycle in components(names, edges):
         if len(cycle) > 1:
             _break_ties(set(cycle), edges)
@@ -236,7 +237,7 @@ class Strata:
         parents = counts.keys() - stratum.cells - gates.keys()
         if not parents and spread == 1:
             return
-        if prod(counts[parent] for parent in parents) * spread > NORMALISER:
+        if prod(counts[parent] for parent in parents) * spread > 16 * NORMALISER:
             raise TooLarge
         scope, table = multiplied(sum_out(factors, parents, 16 * NORMALISER / spread))
         dead = table == ZERO

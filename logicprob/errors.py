@@ -74,5 +74,9 @@ class LimitExceeded(LogicprobError):
     """The input is past a stated limit. The message names the limit and the way out."""
 
 
+class OpenEnded(LogicprobError):
+    """Something must be counted or worked out, and no statement so far lists its range."""
+
+
 class SolverError(LogicprobError):
     """A convex solve did not converge, so there is no answer to give."""

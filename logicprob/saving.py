@@ -13,6 +13,7 @@ from logicprob.syntax.script import Line, located, read_lines
 from logicprob.syntax.statements import Said
 
 FORMAT = 2
+MODELS = (".bif", ".pl")  # the endings of other tools' files that can be loaded
 _FIRST_WITH_END = 2
 
 

@@ -11,7 +11,7 @@ from typing import BinaryIO
 import click
 
 from logicprob.errors import LogicprobError
-from logicprob.saving import only_whole
+from logicprob.saving import MODELS, only_whole
 from logicprob.shell.display import as_json, echo, show
 from logicprob.shell.hints import ASKING, counting_hints, hints
 from logicprob.shell.progress import with_progress
@@ -61,12 +61,16 @@ def main(context: click.Context) -> None:
 @click.argument("script", type=click.File("rb"))
 @click.option("--json", "in_json", is_flag=True, help="Print one JSON object for each answer.")
 def run(script: BinaryIO, in_json: bool) -> None:
-    """Run SCRIPT, or standard input for -.
+    """Run SCRIPT, or standard input for -. A .bif network or a .pl program may stand for a script.
 
     Exits with 1 if an `expect` fails, and with 2 on an error.
     """
     session, failed = Session(), False
     name = getattr(script, "name", "<stdin>")
+    if Path(name).suffix.lower() in MODELS:
+        for reply in with_progress(session.load_model(Path(name)), name):
+            click.echo(as_json(reply)) if in_json else show(reply)
+        return
     session.files += [Path(name)] * (name != "<stdin>")
     for line in only_whole(read_lines(decode(script.read(), name)), name):
         if line.command in ("quit", "exit"):

@@ -61,4 +61,6 @@ def _moves(moves: list[tuple[Sentence, float, float]]) -> list[str]:
 
 
 def _surprise(probability: float) -> str:
+    if not probability:
+        return "one more case of a closed predicate"
     return f"surprise {-log2(probability):.3g} bits (it had probability {number(probability)})"

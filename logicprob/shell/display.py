@@ -5,9 +5,8 @@ import os
 
 import click
 
-from logicprob.shell.session import Reply
+from logicprob.shell.session import Reply, value_text
 from logicprob.syntax.printer import decimal, number
-from logicprob.syntax.trees import as_term
 
 _COLOURS = {"proved": "green", "refuted": "red"}
 
@@ -26,7 +25,7 @@ def as_text(reply: Reply) -> str:
     if reply.text:
         return reply.text
     if isinstance(reply.value, dict):
-        lines = [f"P({reply.sentence} = {as_term(value)}) = {number(chance)}" for value, chance in reply.value.items()]
+        lines = [f"P({reply.sentence} = {value_text(value)}{reply.condition}) = {number(chance)}" for value, chance in reply.value.items()]
         return "\n".join(lines) or f"nothing suggests a value for {reply.sentence}"
     if reply.command == "rates":
         return f"believe {decimal(reply.value)} {reply.sentence}"

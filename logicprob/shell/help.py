@@ -7,11 +7,16 @@ USAGE = {
     "observe": ("observe φ", "evidence, which is learned from"),
     "believe": ("believe P φ [given ψ] [for each x]", "a probability: 0.3, 30%, 1/3, or a range 0.2..0.5"),
     "consider": ("consider φ", "a hypothesis to keep in mind"),
+    "domain": ("domain NAME = {a, b} or m..n", "a predicate that is true of just these, which all differ"),
+    "define": ("define [P] HEAD [if φ]", "a cause: the head holds only where such lines derive it"),
+    "close": ("close [SHARE] NAME", "the predicate is false unless a statement says otherwise"),
     "retract": ("retract φ", "withdraw what was said of φ"),
     "prob": ("prob φ [given ψ] [for each x]", "how likely it is"),
     "bounds": ("bounds φ [given ψ]", "what the statements alone allow, with no guessing"),
-    "explain": ("explain φ", "the proof, or what moved it"),
-    "predict": ("predict TERM", "its likely values"),
+    "explain": ("explain φ [given ψ]", "the proof, or what moved it"),
+    "predict": ("predict TERM [given ψ]", "its likely values"),
+    "likeliest": ("likeliest [a, b, …] [given ψ]", "the likeliest joint values; alone, a puzzle's solution"),
+    "rank": ("rank φ [given ψ] [for each x]", "the named individuals, likeliest first"),
     "hypotheses": ("hypotheses", "what is considered or discovered, likeliest first"),
     "rates": ("rates", "how often each observed predicate holds"),
     "suggest": ("suggest φ", "what to observe next, to learn about φ"),
@@ -21,7 +26,7 @@ USAGE = {
     "list": ("list", "all that has been said"),
     "undo": ("undo", "take back the last change"),
     "set": ("set NAME VALUE", "theory, level, prior, solver, discover or memory"),
-    "load": ("load FILE", "a saved file, a script, a .csv table, or a TPTP or DIMACS problem"),
+    "load": ("load FILE", "a saved file, a script, or a .csv, .bif, .pl, TPTP or DIMACS file"),
     "save": ("save FILE", "write the settings and statements as a script"),
     "quit": ("quit", "leave"),
 }
@@ -75,11 +80,37 @@ Hypotheses gain from their instances:
   P(forall x. Black(x)) = 0.5955"""
 
 _ARITHMETIC = """\
-+, *, ^ and < mean nothing until a theory is set:
++, *, ^ and < mean nothing until a theory is set, or a range, a count or a sum is used:
   > set theory arithmetic
   > assume n = 6
   > predict n * 7
   P(n * 7 = 42) = 1"""
+
+_PUZZLE = """\
+Solutions are equally likely:
+  > domain Suspect = {plum, green, white}
+  > assume exists! p in Suspect. Guilty(p)
+  > assume count{Guilty(plum), Guilty(green)} = 0
+  > rank Guilty(x)
+  P(Guilty(white)) = 1
+  P(Guilty(plum)) = 0
+  P(Guilty(green)) = 0"""
+
+_DICE = """\
+  > assume a in 1..6 & b in 1..6
+  > likeliest a, b given a - b = 5
+  a = 6
+  b = 1
+  together with probability 1"""
+
+_CAUSES = """\
+Each cause acts independently, and nothing else does:
+  > assume Meets(ann, bob)
+  > close Meets
+  > define 0.5 Ill(ann)
+  > define 0.3 Ill(y) if Meets(x, y) & Ill(x)
+  > prob Ill(bob)
+  P(Ill(bob)) = 0.15  [exact]"""
 
 _SYNTAX = """\
 Sentences, with the tightest connective first:
@@ -87,6 +118,9 @@ Sentences, with the tightest connective first:
   ~φ   φ & ψ   φ | ψ   φ xor ψ   φ -> ψ   φ <-> ψ      or: ¬ ∧ ∨ ⊕ → ↔, or: not and or implies iff
   forall x, y. φ   exists x. φ                         or: ∀ ∃
   one_of(A, B, C)   distinct(a, b, c)   "any name at all"
+Finite worlds, where a set is a domain, {a, b} or m..n:
+  t in SET   forall x in SET. φ   exists! x in SET. φ   1 < (t - 3) mod 4 <= t / 2
+  count{x in SET. φ}   count{A, B, C}   sum{x in SET. t if φ}   distinct{x in SET. t}
 A sentence may run on to the next line inside open brackets."""
 
 EXAMPLES = {
@@ -99,6 +133,11 @@ EXAMPLES = {
     "consider": [_LEARNING],
     "hypotheses": [_LEARNING],
     "predict": [_ARITHMETIC],
+    "domain": [_PUZZLE],
+    "rank": [_PUZZLE],
+    "likeliest": [_DICE],
+    "define": [_CAUSES],
+    "close": [_CAUSES],
     "set": [_ARITHMETIC],
     "syntax": [_SYNTAX],
 }

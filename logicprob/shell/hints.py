@@ -9,8 +9,9 @@ from logicprob.logic.arithmetic import COMPUTABLE
 from logicprob.reasoner import Reasoner
 from logicprob.syntax.names import spelled
 from logicprob.syntax.script import Line
+from logicprob.syntax.seals import walk_sealed
 from logicprob.syntax.statements import Said
-from logicprob.syntax.trees import Node, Sentence, walk
+from logicprob.syntax.trees import Node, Sentence
 
 Symbol = tuple[tuple[object, int], bool]  # a name and an arity, and whether it is a predicate
 
@@ -28,13 +29,13 @@ def hints(reasoner: Reasoner, line: Line) -> list[str]:
         sentence, given, each = (line.interval()[1] if line.command in ("believe", "expect") else line).subject()
     except LogicprobError:
         return []  # running it will say so
-    nodes, known = list(walk([sentence] if given is None else [sentence, given])), reasoner.symbols()
+    sentences, known = [sentence] if given is None else [sentence, given], reasoner.symbols()
+    nodes = [node for node in walk_sealed(sentences) if isinstance(node.name, str)]
     found = [*_near_misses(nodes, known), *counting_hints(line)]
-    if line.command in ASKING and any(
-        _is_sum(n) and not {((n.name, 2), True), ((n.name, 2), False)} & known for n in nodes
-    ):
+    new_sums = [n for n in nodes if _is_sum(n) and not {((n.name, 2), True), ((n.name, 2), False)} & known]
+    if line.command in ASKING and new_sums and not reasoner.calculates(*sentences):
         found.append("+, *, ^ and < mean nothing until they are learned; for the usual meaning: set theory arithmetic")
-    if line.command in ("prob", "bounds") and given is None and sentence.op == "or" and line.plain().count("|") == 1:
+    if line.command in ("prob", "bounds") and given is None and sentence.op == "or" and not sentence.name and line.plain().count("|") == 1:
         found.append('| means "or"; for a condition, write: {} {} given {}'.format(line.command, *sentence.args))
     if line.command == "observe" and given is None and not each and reasoner.has_said(Said("observe", sentence)):
         again = f"; to count another occasion, name it: observe {sentence}(second)" * (not sentence.args)
@@ -45,7 +46,7 @@ def hints(reasoner: Reasoner, line: Line) -> list[str]:
 def counting_hints(line: Line) -> list[str]:
     """Other tools count with `exactly(2, A, B, C)` and the like. This looks only at the text, and so is quick."""
     found = _COUNTING.search(line.plain()) if line.command in ASKING + _TELLING else None
-    ours = "for exactly one, write one_of(A, B, C), and for two, one_of(A & B, A & C, B & C)"
+    ours = "write count{A, B, C} = 2, or with <= or >="
     return [f"{found[1]} is an ordinary predicate here, and counts nothing; {ours}"] if found else []
 
 

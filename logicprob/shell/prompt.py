@@ -33,7 +33,7 @@ _STYLES = {
 }
 _TOKENS = re.compile(
     rf'(?P<comment>#.*)|(?P<quoted>"(?:[^"\\]|\\.)*"?)|(?P<command>^\s*(?i:{"|".join(COMMANDS)})\b)'
-    rf"|(?P<word>(?:{'|'.join(sorted(RESERVED))}|for each)\b)|(?P<number>\d[\d./]*%?)"
+    rf"|(?P<word>(?:{'|'.join(sorted(RESERVED))}|for each|in|if|mod)\b)|(?P<number>\d[\d./]*%?)"
     r"|(?P<operator>[-<>=~!&|∀∃¬∧∨⊕→↔]+)|(?P<other>[\w']+|.)"
 )
 _SLOW_IMPORTS = ("numpy", "scipy.linalg", "scipy.sparse.linalg", "scipy.optimize", "logicprob.inference.projection")
@@ -69,7 +69,7 @@ class Completions(Completer):
         if command == "set":
             return CHOICES.get(before[0], ()) if before else CHOICES
         names = sorted(spelled(name) for (name, _), _ in self.session.reasoner.symbols() if isinstance(name, str))
-        return [*names, "forall", "exists", "given", "for each", "one_of", "distinct"]
+        return [*names, "forall", "exists", "given", "for each", "one_of", "distinct", "count", "sum", "mod"]
 
 
 def _history() -> History:

@@ -10,10 +10,11 @@ from logicprob import saving
 from logicprob.errors import Contradiction, LimitExceeded, LogicprobError
 from logicprob.reasoner import Reasoner
 from logicprob.shell.help import help_text
+from logicprob.syntax.printer import number
 from logicprob.syntax.script import COMMANDS, STATEMENTS, Line, located
 from logicprob.syntax.sentences import substitute
 from logicprob.syntax.statements import subject
-from logicprob.syntax.trees import Sentence, apply
+from logicprob.syntax.trees import Sentence, apply, as_term
 
 Question = tuple[Sentence, Sentence | None]
 
@@ -35,10 +36,15 @@ class Reply(NamedTuple):
     method: str = ""
     failed: str = ""
     text: str = ""
+    condition: str = ""
 
 
 def remark(line: Line, text: str) -> Reply:
     return Reply(line.number, line.command, text=text)
+
+
+def value_text(value: str | float) -> str:
+    return str(as_term(value) if isinstance(value, str) else value)
 
 
 class Session:
@@ -111,7 +117,7 @@ class Session:
 
     def do_save(self, line: Line) -> None:
         path = self.path(line)
-        if path.suffix.lower() in _TABLES + _PROBLEMS or any(path.resolve() == file.resolve() for file in self.files):
+        if path.suffix.lower() in (*_TABLES, *_PROBLEMS, *saving.MODELS) or any(path.resolve() == file.resolve() for file in self.files):
             raise line.error(f"saving here would overwrite what is not a saved file; try {path.stem}-saved.logic")
         self.reasoner.save(path)
 
@@ -119,6 +125,8 @@ class Session:
         path = self.path(line)
         if path.suffix.lower() in _TABLES:
             yield remark(line, f"observed {self.reasoner.observe_table(path):,} facts")
+        elif path.suffix.lower() in saving.MODELS:
+            yield from self.load_model(path)
         elif path.suffix.lower() in _PROBLEMS:
             from logicprob.proving import read_problem  # few scripts need it
 
@@ -138,6 +146,13 @@ class Session:
                         yield from self.dispatch(inner)
             finally:
                 self.files.pop()
+
+    def load_model(self, path: Path) -> Iterator[Reply]:
+        """Add a network or a ProbLog program, and answer its queries."""
+        for query in self.reasoner.include(path):
+            for sentence in self.reasoner.instances(query.sentence):
+                answer = self.reasoner.answer(sentence)
+                yield Reply(query.line, "prob", str(sentence), answer.value, answer.method)
 
     def do_list(self, line: Line) -> list[Reply]:
         line.finish()
@@ -188,12 +203,27 @@ class Session:
             yield reply._replace(failed="" if low - slack <= reply.value <= high + slack else wanted)
 
     def do_explain(self, line: Line) -> Iterator[Reply]:
-        why = self.reasoner.explain(line.sentence())
+        why = self.reasoner.explain(*line.question())
         yield Reply(line.number, line.command, str(why.sentence), why.probability, why.answer.method, text=str(why))
 
     def do_predict(self, line: Line) -> Iterator[Reply]:
-        term = line.term()
-        yield Reply(line.number, line.command, str(term), self.reasoner.predict(term))
+        term, given = line.term()
+        condition = "" if given is None else f" given {given}"
+        yield Reply(line.number, line.command, str(term), self.reasoner.predict(term, given), condition=condition)
+
+    def do_likeliest(self, line: Line) -> Iterator[Reply]:
+        items, given = line.items(self.reasoner.is_term)
+        values, chance = self.reasoner.likeliest(*items, given=given)
+        rows = [f"{text} = {value_text(value)}" if not isinstance(value, bool) else f"{text} is {str(value).lower()}" for text, value in values.items()]
+        text = "\n".join([*rows, f"together with probability {number(chance)}"]) if rows else "nothing finite is open"
+        yield Reply(line.number, line.command, line.plain(), {"values": values, "probability": chance}, text=text)
+
+    def do_rank(self, line: Line) -> Iterator[Reply]:
+        sentence, given, each = line.ranked()
+        for name, chance in self.reasoner.rank(sentence, each, given).items():
+            values = {each[0]: name}
+            read = subject(substitute(sentence, values), None if given is None else substitute(given, values))
+            yield Reply(line.number, line.command, read, chance)
 
     def do_hypotheses(self, line: Line) -> list[Reply]:
         line.finish()

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from logicprob.syntax.seals import Seal
 from logicprob.syntax.trees import QUANTIFIERS, Node, Term, walk
 
 
@@ -28,6 +29,8 @@ def _own_bits(node: Node) -> int:
     arity = len(node.args)
     if node.op == "numeral":
         return 4 * len(str(node.name)) - 1  # one digit costs what any constant does
+    if isinstance(node.name, Seal):
+        return size(node.name.template)
     if node.op == "apply":
         return 3 + arity
     if node.op == "atom":

@@ -1,11 +1,13 @@
 """Text to unsorted expressions through the Lark grammar, with errors that say what was expected."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken, v_args
+from lark.lark import PostLex
 
 from logicprob.errors import LimitExceeded, ParseError
 from logicprob.syntax.habits import translation
@@ -14,6 +16,9 @@ from logicprob.syntax.names import RESERVED, quote
 MAX_LENGTH = 1_000_000
 _NAME = rf"(?!(?:{'|'.join(sorted(RESERVED))})\b)[A-Za-z_]\w*"
 _FACT = re.compile(rf" *(~?){_NAME}(?:\((?:{_NAME}|\d+)(?:, ?(?:{_NAME}|\d+))*\))? *", re.ASCII)
+_SOFT_WORDS = {spelling: word for word in ("IN", "MOD", "IF") for spelling in (word, word.lower())} | {"∈": "IN"}
+_OPERAND_ENDS = ("NAME", "QUOTED", "NUMERAL", "DECIMAL", "TRUE", "FALSE", "_CLOSE", "_UNBRACE")
+_QUANTIFIERS = ("FORALL", "EXISTS", "UNIQUE")
 
 
 class Expression(NamedTuple):
@@ -32,11 +37,38 @@ class _Builder(Transformer[Token, Any]):
     def question(self, asked: Expression, _: Token | None, given: Expression | None) -> Any:
         return asked, given
 
+    def items(self, *parts: Any) -> Any:
+        return *parts[:-2], parts[-1]
+
+    def values(self, values: Expression) -> Any:
+        return (values,)
+
     def connective(self, left: Expression, token: Token, right: Expression) -> Expression:
         return Expression("connective", token, (left, right))
 
-    def comparison(self, left: Expression, token: Token, right: Expression) -> Expression:
-        return Expression("comparison", token, (left, right))
+    def comparison(self, *parts: Any) -> Expression:
+        """Each side but the last is wrapped with the relation that follows it."""
+        links = [Expression("link", token, (side,)) for side, token in zip(parts[::2], parts[1::2], strict=False)]
+        return Expression("comparison", parts[1], (*links, parts[-1]))
+
+    def membership(self, term: Expression, token: Token, values: Expression) -> Expression:
+        return Expression("membership", token, (term, values))
+
+    def range(self, low: Expression, token: Token, high: Expression) -> Expression:
+        return Expression("range", token, (low, high))
+
+    def listing(self, token: Token, *values: Expression) -> Expression:
+        return Expression("listing", token, values)
+
+    def item(self, value: Expression, _: Token | None, condition: Expression | None) -> Expression:
+        return Expression("item", value.token, (value,) if condition is None else (value, condition))
+
+    def aggregate(self, token: Token, _: Token, *items: Any) -> Expression:
+        """With a dot, the items before it say what the variables range over."""
+        return Expression("aggregate", token, items[:-1]) if items[-1] is None else Expression("binding", token, items)
+
+    def negative(self, _: Token, token: Token) -> Expression:
+        return Expression("negative", token)
 
     def operation(self, left: Expression, token: Token, right: Expression) -> Expression:
         return Expression("operation", token, (left, right))
@@ -59,12 +91,44 @@ class _Builder(Transformer[Token, Any]):
     def binder(self, *tokens: Token) -> tuple[Token, ...]:
         return tokens
 
+    def within(self, *parts: Any) -> list[Expression]:
+        *names, token, values = parts
+        return [Expression("membership", token, (Expression("application", name), values)) for name in names]
+
     def quantified(self, binder: tuple[Token, ...], *rest: Any) -> Expression:
-        quantifier, names = binder[0], [*binder[1:], *rest[:-1]]
-        body: Expression = rest[-1]
-        for name in reversed(names):
-            body = Expression("quantified", quantifier, (Expression("application", name), body))
-        return body
+        names = [Expression("application", name) for name in (*binder[1:], *rest[:-1])]
+        return Expression("quantified", binder[0], (*names, rest[-1]))
+
+    def ranged(self, binder: tuple[Token, ...], token: Token, values: Expression, *rest: Any) -> Expression:
+        later = [membership for part in rest[:-1] for membership in part]
+        return Expression("quantified", binder[0], (*self.within(*binder[1:], token, values), *later, rest[-1]))
+
+
+class _SoftWords(PostLex):
+    """`in`, `mod` and `if` are operators just after an operand, where a name would be an error.
+
+    After a quantifier's variables a name may stand, as in `forall x in(x, a)`. There `in` needs a set to follow it.
+    """
+
+    always_accept = ()
+
+    def process(self, stream: Iterator[Token]) -> Iterator[Token]:
+        previous, is_binding = "", False
+        for token in stream:
+            word = _SOFT_WORDS.get(token) if token.type == "NAME" and previous in _OPERAND_ENDS else None
+            ahead = next(stream, None) if word == "IN" and is_binding else None
+            if word and (not is_binding or (ahead is not None and _starts_set(token, ahead))):
+                token = token.update(type=word)
+            for own in (token,) if ahead is None else (token, ahead):
+                own = own.update(type="_BOUND") if is_binding and own.type == "_DOT" else own
+                previous = own.type
+                is_binding = previous in _QUANTIFIERS or (is_binding and previous in ("NAME", "QUOTED", "_COMMA"))
+                yield own
+
+
+def _starts_set(word: Token, ahead: Token) -> bool:
+    is_bracket = ahead.type == "_OPEN" and ahead.start_pos != word.end_pos
+    return is_bracket or ahead.type in ("NAME", "QUOTED", "NUMERAL", "DECIMAL", "MINUS", "BRACE")
 
 
 def grammar_text() -> str:
@@ -73,8 +137,8 @@ def grammar_text() -> str:
 
 @cache
 def _lark() -> Lark:
-    starts = ["sentence", "question"]
-    return Lark(grammar_text(), parser="lalr", lexer="basic", start=starts, transformer=_Builder())
+    starts = ["sentence", "question", "items", "values"]
+    return Lark(grammar_text(), parser="lalr", lexer="basic", start=starts, transformer=_Builder(), postlex=_SoftWords())
 
 
 def _as_fact(match: re.Match[str]) -> Expression:
@@ -88,7 +152,7 @@ def _as_fact(match: re.Match[str]) -> Expression:
 def read(text: str, start: str) -> Any:
     if len(text) > MAX_LENGTH:
         raise LimitExceeded(f"a sentence may have {MAX_LENGTH:,} characters; say it as several statements")
-    if fact := _FACT.fullmatch(text):
+    if start != "values" and (fact := _FACT.fullmatch(text)):
         return _as_fact(fact), None
     try:
         return _lark().parse(text, start=start)
@@ -116,10 +180,12 @@ _TERMINALS = {
     "NAME": "a name",
     "AND": "a connective",
     "RELATION": "a comparison",
+    "_BOUND": "'.'",
     "_DOT": "'.'",
     "_OPEN": "'('",
     "_COMMA": "','",
     "_CLOSE": "')'",
+    "_UNBRACE": "'}'",
     "$END": "the end",
 }
 
@@ -128,7 +194,6 @@ _HABITS = {
     "&&": "write a single &",
     "||": "write a single |",
     "==": "write a single =",
-    "∈": "write membership as a predicate, such as Person(x)",
     "given": 'a condition goes with a question only: `prob A given B`, or in Python prob("A", given="B")',
 }
 
@@ -136,7 +201,7 @@ _HABITS = {
 def _describe(accepts: set[str]) -> str:
     if "NUMERAL" in accepts:  # a name or a bracket would only be the start of the sentence or term
         accepts = accepts - {"NAME", "_OPEN"}
-    words = [word for terminal, word in _TERMINALS.items() if terminal in accepts]
+    words = list(dict.fromkeys(word for terminal, word in _TERMINALS.items() if terminal in accepts))
     return " or ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 

@@ -13,19 +13,23 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from logicprob.errors import LogicprobError, ParseError
+from logicprob.syntax import declarations
 from logicprob.syntax.habits import translation
 from logicprob.syntax.names import LIKELY_VARIABLE, QUOTED, is_plain
-from logicprob.syntax.parser import check_nesting, parse, parse_question, parse_term
+from logicprob.syntax.parser import check_nesting, parse, parse_items, parse_open, parse_question, parse_set, parse_term_question
+from logicprob.syntax.seals import free_names
 from logicprob.syntax.statements import Interval, Kind, Said, free_variables
 from logicprob.syntax.trees import Sentence, Term
 
 T = TypeVar("T")
-STATEMENTS = ("assume", "consider", "observe", "believe", "lemma", "remember", "tally")
+STATEMENTS = ("assume", "consider", "observe", "believe", "lemma", "remember", "tally", "domain", "define", "close")
 QUESTIONS = (
     "prob",
     "bounds",
     "explain",
     "predict",
+    "likeliest",
+    "rank",
     "hypotheses",
     "rates",
     "expect",
@@ -35,7 +39,7 @@ QUESTIONS = (
     "unwatch",
 )
 COMMANDS = (*STATEMENTS, *QUESTIONS, "retract", "set", "undo", "load", "save", "format", "end", "think", "help")
-_NEVER_RUN_ON = frozenset(COMMANDS) - {"end"}  # `end` is also a likely name
+_NEVER_RUN_ON = frozenset(COMMANDS) - {"end", "domain", "define", "close", "likeliest", "rank"}  # likely names too
 CHOICES = {  # the settings, with the words that they take
     "prior": ("default", "paper"),
     "theory": ("none", "Q", "arithmetic"),
@@ -51,6 +55,7 @@ _RANGE = rf"({_NUMBER})(?:\s*\.\.\s*({_NUMBER}))?(?=[\s(~¬∀∃])"
 _FOR_EACH = re.compile(r"(?>(.*)\bfor\s+each\s)([\w\s,']+)$", re.IGNORECASE | re.DOTALL)  # tries only the last
 _BEFORE_COMMENT = re.compile(rf'(?:[^#"“]++|{QUOTED}|[^#])*+')
 _NOT_CODE = re.compile(rf"{QUOTED}|#.*")
+_HEAD_MARKS = re.compile(rf"{QUOTED}|[(){{}};]|[\w'’]+")
 _FIRST_WORD = re.compile(r"\s*(\w+|\S)")
 
 
@@ -101,8 +106,27 @@ class Line:
     def sentence(self) -> Sentence:
         return self._read(parse)
 
-    def term(self) -> Term:
-        return self._read(parse_term)
+    def question(self) -> tuple[Sentence, Sentence | None]:
+        return self._read(parse_question)
+
+    def term(self) -> tuple[Term, Sentence | None]:
+        return self._read(parse_term_question)
+
+    def items(self, is_term: Callable[[str, int], bool]) -> tuple[list[Sentence | Term], Sentence | None]:
+        return self._read(lambda text: parse_items(text, is_term))
+
+    def variables(self) -> tuple[tuple[str, ...], "Line"]:
+        """Any of x, y and z that it has, with the names after `for each`; and the line without those."""
+        suffix = _FOR_EACH.match(self.text, self.start, self.end)
+        rest = self if suffix is None else replace(self, end=suffix.end(1))
+        return (*likely_variables(rest.plain()), *(variable_names(suffix[2]) if suffix else ())), rest
+
+    def ranked(self) -> tuple[Sentence, Sentence | None, tuple[str, ...]]:
+        """Like `subject`, but `for each x` may be left out."""
+        names, rest = self.variables()
+        sentence, given = rest._read(lambda text: parse_question(text, names))
+        free = [term.name for own in (sentence, given) if own is not None for term in free_names(own)]
+        return sentence, given, tuple(dict.fromkeys(name for name in names if name in free))
 
     def subject(self) -> tuple[Sentence, Sentence | None, tuple[str, ...]]:
         """Read `φ [given ψ] [for each x, y]`."""
@@ -111,10 +135,13 @@ class Line:
         each = variable_names(suffix[2])
         return *replace(self, end=suffix.end(1))._read(lambda text: parse_question(text, each)), each
 
-    def withdrawn(self) -> tuple[Sentence, Sentence | None, tuple[str, ...]]:
-        """Like `subject`, but `for each` may be left out."""
+    def withdrawn(self) -> tuple[Sentence | Said, Sentence | None, tuple[str, ...]]:
+        """Like `subject`, but `for each` may be left out. It may also be a whole `domain`, `define` or `close`."""
         with suppress(ParseError):
             return self.subject()
+        if word := re.compile(r"\s*(domain|define|close)\s").match(self.text, self.start, self.end):
+            rest = replace(self, command=word[1], start=word.end())
+            return rest.sentence() if word[1] == "domain" and "=" not in rest.plain() else rest.said(), None, ()
         names = LIKELY_VARIABLE.findall(self.plain())
         sentence, given = self._read(lambda text: parse_question(text, names))
         return sentence, given, free_variables(sentence, given, names)
@@ -132,6 +159,8 @@ class Line:
         if self.command == "believe":
             chance, rest = self.interval()
             return Said("believe", *rest.subject(), chance)
+        if self.command in ("domain", "define", "close"):
+            return self.domain() if self.command == "domain" else self.rule() if self.command == "define" else self.closing()
         if self.command == "lemma":
             return Said("lemma", *self._read(parse_question))
         if self.command in ("remember", "tally"):
@@ -140,6 +169,44 @@ class Line:
             )
             return Said(cast(Kind, self.command), rest.sentence(), times=int(match[1] or 1))
         return Said(cast(Kind, self.command), self.sentence())
+
+    def share(self) -> tuple[float, "Line"]:
+        """Read a probability from the front, if there is one."""
+        if not re.match(r"[0-9.]", self.plain()):
+            return 1.0, self
+        (low, high), rest = self.interval()
+        if low != high:
+            raise self.error("expected one probability; only `believe` takes a range")
+        return low, rest
+
+    def bare_name(self, what: str) -> str:
+        found = self.sentence() if self.plain() else None
+        if found is None or found.op != "atom" or found.args:
+            raise self.expected(what)
+        return str(found.name)
+
+    def domain(self) -> Said:
+        """Read `Name = SET`."""
+        match, rest = self.take(rf'({QUOTED}|[^\s="“]+)\s*=', "a name and a set, as in `domain Day = 1..365`")
+        name = replace(self, end=match.end(1)).bare_name("the domain's name")
+        return declarations.domain(name, lambda term: rest._read(lambda text: parse_set(text, term)))
+
+    def closing(self) -> Said:
+        """Read `[share] Name`."""
+        share, rest = self.share()
+        return declarations.closing(rest.bare_name("just a predicate's name, as in `close Meets`"), share)
+
+    def rule(self) -> Said:
+        """Read `[p] head; [p] head … [if body] [for each v]`."""
+        names, rest = self.variables()
+        heads, shares, mark = [], [], ";"
+        while mark == ";":
+            share, rest = rest.share()
+            mark, end = _end_of_head(rest)
+            heads.append(replace(rest, end=end)._read(lambda text: parse_open(text, names)))
+            shares.append(share)
+            rest = replace(rest, start=end + len(mark))
+        return declarations.rule(heads, shares, rest._read(lambda text: parse_open(text, names)) if mark else None, names)
 
     def setting(self, folder: Path) -> tuple[str, Any]:
         """Read `NAME VALUE`. The name of a file is taken from `folder`."""
@@ -164,6 +231,20 @@ class Line:
         except ParseError as error:
             above = sum(len(row) + 1 for row in text.split("\n")[: error.line - 1])
             raise self.error(error.reason, self.start + above + error.column - 1) from None
+
+
+def _end_of_head(line: Line) -> tuple[str, int]:
+    """The `;` or `if` that follows the next head, and its place. With neither, it runs to the end."""
+    depth = 0
+    for match in _HEAD_MARKS.finditer(line.text, line.start, line.end):
+        depth += (match[0] in "({") - (match[0] in ")}")
+        if not depth and match[0].lower() in (";", "if") and line.text[line.start : match.start()].strip():
+            return match[0], match.start()
+    return "", line.end
+
+
+def likely_variables(text: str) -> list[str]:
+    return [word for word in re.findall(r"[\w'’]+", _NOT_CODE.sub(" ", text)) if LIKELY_VARIABLE.fullmatch(word)]
 
 
 def variable_names(text: str) -> tuple[str, ...]:
@@ -209,7 +290,7 @@ def join_lines(pieces: Iterable[str]) -> Iterator[Line]:
 
 def open_brackets(text: str) -> int:
     code = _NOT_CODE.sub("", text)
-    return code.count("(") - code.count(")")
+    return code.count("(") + code.count("{") - code.count(")") - code.count("}")
 
 
 def _command(number: int, rows: list[str]) -> Iterator[Line]:

@@ -8,6 +8,7 @@ import sys
 import unicodedata
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
+from fractions import Fraction
 from functools import lru_cache, reduce
 from hashlib import blake2b
 from operator import attrgetter
@@ -132,10 +133,11 @@ def label_digest(op: str, name: object) -> int:
     return int.from_bytes(blake2b(ascii((op, name)).encode(), digest_size=8).digest())
 
 
-def numeral(value: int) -> Term:
-    if value >= NUMERAL_LIMIT:
+def numeral(value: int | Fraction) -> Term:
+    """A decimal is a numeral too, and so is the negative result of a subtraction."""
+    if abs(value) >= NUMERAL_LIMIT:
         raise LimitExceeded(f"a numeral may have {MAX_DIGITS:,} digits; write a larger number as a power")
-    return Term("numeral", value)
+    return Term("numeral", value.numerator if value.denominator == 1 else value)
 
 
 def variable(name: str | int) -> Term:

@@ -50,6 +50,9 @@ def event(circuit: Circuit, target: Test, condition: Test) -> Factor:
 
 def shape(network: Network) -> None:
     """Give the network the blocks that its beliefs decide."""
+    for target, condition, said, _ in network.grounding.beliefs:
+        if condition is YES and not target.scope and not said.chance[0] <= (target is YES) <= said.chance[1]:
+            raise Unfit
     strata = [stratum for stratum in dict.fromkeys(network.strata.of.values()) if any(map(_is_open, stratum.beliefs))]
     ties = [[stratum] for stratum in strata]
     for stratum in strata:
@@ -137,7 +140,7 @@ def _as_table(network: Network, cluster: list[Stratum]) -> Block | None:
 
 def _is_free(network: Network, stratum: Stratum, stated: Factor, elsewhere: Test) -> bool:
     """Whether the clauses forbid nothing that the rows allow."""
-    factors = network.strata.constraints(stratum)[0]
+    factors = network.strata.constraints(stratum)
     if network.strata.gates_within(stratum.cells, factors):
         return False
     needed = [own for scope, _ in factors for own in map(network.circuit.gates.get, scope) if own is not None]

@@ -1,6 +1,6 @@
 """Why a sentence has the probability that it has."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil, log
 from typing import NamedTuple
 
@@ -8,11 +8,12 @@ from logicprob.arithmetic import Finding, assess
 from logicprob.engine import Engine
 from logicprob.inference.queries import Level
 from logicprob.logic.clauses import unsigned
-from logicprob.logic.statements import Statement, vocabulary
+from logicprob.logic.statements import DECLARED, Statement, vocabulary
 from logicprob.model.answers import Answer
 from logicprob.model.model import premises
 from logicprob.syntax.printer import excerpt, number
-from logicprob.syntax.statements import Said
+from logicprob.syntax.seals import spelled_out
+from logicprob.syntax.statements import Said, subject
 from logicprob.syntax.tables import Table, as_html, as_text
 from logicprob.syntax.trees import Sentence
 
@@ -63,6 +64,7 @@ class Explanation:
     reasons: list[Reason]
     finding: Finding | None = None  # of a search of the natural numbers
     countermodel: object | None = None  # a finite structure in which the facts hold and the sentence does not
+    given: Sentence | None = None
 
     @property
     def counterexample(self) -> dict[str, int] | None:
@@ -97,7 +99,7 @@ class Explanation:
         return self.answer.effort.cut_short
 
     def headline(self) -> str:
-        return f"P({self.sentence}) = {number(self.probability)}  [{self.answer.method}]"
+        return f"P({subject(self.sentence, self.given)}) = {number(self.probability)}  [{self.answer.method}]"
 
     def tables(self) -> list[Table]:
         said: list[list[str]] = [[str(statement)] for statement in self.statements]
@@ -150,16 +152,22 @@ def _observed(run: list[Sentence]) -> str:
     return excerpt(run[0]) + f" and the next {len(run) - 1:,}" * (len(run) > 1)
 
 
-def explain(engine: Engine, asked: Statement) -> Explanation:
-    answer = engine.answerer.probability(asked, [])
+def explain(engine: Engine, asked: Statement, given: list[Statement]) -> Explanation:
+    """A condition is shown as the last of the observations."""
+    answer = engine.answerer.probability(asked, given)
+    supposing = engine.holding([*engine.statements, *given]) if given else engine
+    return replace(_explained(supposing, asked, answer), given=given[0].sentence if given else None)
+
+
+def _explained(engine: Engine, asked: Statement, answer: Answer) -> Explanation:
     scope = engine.knowledge.groups.scope([asked.form])
     is_claim = engine.settings.theory.is_standard and not vocabulary(asked.form).constants
-    found = assess(asked.sentence, premises(scope)) if is_claim else None
+    found = assess(spelled_out(asked.sentence), premises(scope)) if is_claim else None
     if answer.effort.level is None:
         [denial] = engine.read("observe", ~asked.sentence if answer.value else asked.sentence)
         proof = [statement.said for statement in engine.answerer.conflict([denial]) if statement is not denial]
         return Explanation(asked.sentence, answer, proof, answer.value, [], [], found)
-    near = [part.statement for part in scope.parts if part.statement.kind in ("assume", "believe")]
+    near = [part.statement for part in scope.parts if part.statement.kind in ("assume", "believe", "domain", *DECLARED)]
     own = set(vocabulary(asked.form).symbols)
     near.sort(key=lambda statement: own.isdisjoint(vocabulary(statement.topic).symbols))
     prior, steps = _steps(engine, asked)

@@ -82,8 +82,12 @@ class Search:
         unsettled = {variable for variable, mask in domains.items() if mask & (mask - 1)}
         while unsettled and total > ZERO:
             members, variables = self.component(unsettled.pop(), unsettled, active)
-            total += self.branch(members, variables, domains) if members else log(domains[variables[0]].bit_count())
+            total += self.branch(members, variables, domains) if members else self.alone(variables[0], domains[variables[0]])
         return total
+
+    def alone(self, variable: int, mask: int) -> float:
+        """The log weight of a variable that no factor constrains any more."""
+        return log(mask.bit_count())
 
     def component(self, start: int, unsettled: set[int], active: dict[int, None]) -> tuple[list[int], list[int]]:
         """The factors and variables that are connected to this one, which are taken out of those given."""

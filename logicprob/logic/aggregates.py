@@ -5,7 +5,7 @@ from functools import reduce
 from itertools import combinations
 
 from logicprob.logic.arithmetic import build, equation, normalise
-from logicprob.logic.clauses import either
+from logicprob.logic.clauses import either, leaves
 from logicprob.logic.quantifiers import instance
 from logicprob.logic.ranges import Ranges, is_value
 from logicprob.syntax.canonical import FALSE, TRUE, conjoin, negate
@@ -55,7 +55,10 @@ class Opener:
 
     def cases(self, item: Sentence, guard: Sentence) -> Iterator[Case]:
         if item.op != "forall":
-            if (condition := conjoin([guard, self.form(item.args[0])])) is not FALSE:
+            condition = conjoin([guard, self.form(item.args[0])])
+            if any(leaf.op == "forall" for leaf in leaves(condition)):
+                raise _Unlisted
+            if condition is not FALSE:
                 yield condition, self.term(item.args[1].args[0])
             return
         name = next(new for n in range(1 << 30) if (new := variable(f"case{n}")) not in free_names(item))

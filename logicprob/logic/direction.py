@@ -10,6 +10,7 @@ from typing import NamedTuple
 from logicprob.logic.arithmetic import replace
 from logicprob.logic.clauses import Clause, Symbol, leaves, remembered, signed_leaves, symbol, terms, variables
 from logicprob.logic.clauses import variables_in_order as in_order
+from logicprob.syntax.seals import walk_sealed
 from logicprob.syntax.trees import Node, Sentence, Term, variable, walk
 
 
@@ -34,7 +35,7 @@ def antecedents(sentence: Sentence) -> frozenset[Symbol]:
 @remembered
 def _symbols(node: Sentence) -> frozenset[Symbol]:
     """Predicates, and the functions and constants of equations and comparisons."""
-    found = [part for part in walk([node]) if part.op in ("atom", "equals")]
+    found = [part for part in walk_sealed([node]) if part.op in ("atom", "equals")]
     compared = [t for leaf in found if leaf.op == "equals" or leaf.name == "<" for t in terms(leaf) if t.op == "apply"]
     return frozenset(map(symbol, [*(leaf for leaf in found if leaf.op == "atom" and leaf.name != "<"), *compared]))
 
@@ -43,6 +44,7 @@ def _symbols(node: Sentence) -> frozenset[Symbol]:
 def patterns(form: Sentence) -> tuple[Node, ...]:
     """Its atoms, its hypotheses and its terms that apply a function: all that stands for a cell."""
     found = leaves(form)
+    found += tuple(node for node in walk(found, lambda node: node.op != "forall") if node.op == "atom")  # in counts
     inner = [term for leaf in found if leaf.op != "forall" for term in terms(leaf) if term.args]
     return tuple(dict.fromkeys([*(leaf for leaf in found if leaf.op != "equals"), *inner]))
 

@@ -19,8 +19,9 @@ from logicprob.logic.clauses import (
 )
 from logicprob.logic.idle import Idle
 from logicprob.logic.islands import Fold, Islands
-from logicprob.logic.statements import Part, Role, Statement, may_bound_domain, vocabulary
-from logicprob.syntax.canonical import negate
+from logicprob.logic.statements import DECLARED, Part, Role, Statement, may_bound_domain, vocabulary
+from logicprob.syntax.canonical import conjuncts, negate
+from logicprob.syntax.seals import unsealed
 from logicprob.syntax.statements import Said
 from logicprob.syntax.trees import Node, Sentence, Term, walk
 
@@ -56,6 +57,8 @@ class _Group:
     counts_heads: bool = False  # some part may turn on how many individuals there are
     equates: bool = False  # some fact has an equation or a comparison, and so may list a range
     lists: bool = False  # some universal may list the things that a predicate is true of
+    derives: bool = False  # some part defines or closes a predicate
+    constrains: bool = False  # some part could be at odds with a definition
     unkeyed: list[Term] = field(default_factory=list)  # constants that tie it to no other group so far
     observed: bool = False  # some part is an observation
     is_sample: bool = True  # every part is an observed literal about names
@@ -76,6 +79,8 @@ class Groups:
         self.stated: defaultdict[Symbol, set[Role]] = defaultdict(set)  # the kinds of statement that use each symbol
         self.by_atom: defaultdict[Node, list[Part]] = defaultdict(list)
         self.by_constant: defaultdict[Term, dict[Symbol, None]] = defaultdict(dict)
+        self.closed: set[object] = set()
+        self.defined: set[Symbol] = set()
         self.idle = Idle()
         self.signs: set[tuple[Symbol, bool]] = set()
         self.folded: LRUCache[tuple[tuple[_Group, ...], frozenset[Term]], tuple[Islands, list[int]]] = LRUCache(8)
@@ -85,6 +90,10 @@ class Groups:
             part, words = Part(len(self.parts) + 1, form, role, statement), vocabulary(form)
             self.parts.append(part)
             keys = self.keys(form) or [None]
+            if role == "close":
+                self.closed.add(form.args[0].name)
+                keys += [name for name in self.stated if name[0] == form.args[0].name]
+            self.defined.update(symbol(unsealed(head)) for head in statement.said.heads if role == "define")
             group = self.unite(keys)
             group.lists |= role != "theory" and part.is_fact and _may_list(form)
             group.unkeyed += words.constants
@@ -95,15 +104,17 @@ class Groups:
             group.parts.append(part)
             for awake in self.idle.add(part):
                 (group.plain if _is_plain(awake) else group.general).append(awake)
-            group.reaches |= words.reaches
-            group.counts_heads |= _counts_heads(form)
+            group.derives |= role in DECLARED
+            group.constrains |= _constrains(part)
+            group.reaches |= words.reaches or group.derives
+            group.counts_heads |= statement.kind != "domain" and _counts_heads(form)
             group.believes |= role == "believe"
-            group.equates |= role != "theory" and (words.equates or ("<", 2) in words.symbols)
+            group.equates |= role != "theory" and (words.equates or ("<", 2) in words.symbols or group.derives)
             group.observed |= role == "observe"
             group.is_sample &= role == "observe" and unsigned(form).op == "atom" and not words.reaches
             for name in words.symbols:
                 self.stated[name].add("believe" if statement.kind == "believe" else role)
-            if role != "theory" and part.is_fact and may_bound_domain(form):
+            if statement.kind not in ("theory", "domain") and part.is_fact and may_bound_domain(form):
                 self.bounding.append(keys[0])
                 if form.op == "forall" and any(map(_lists_everyone, rules(form, frozenset()))):
                     self.closing.append(keys[0])
@@ -117,6 +128,7 @@ class Groups:
 
     def keys(self, form: Sentence) -> list[Hashable]:
         symbols, constants, equates, *_ = vocabulary(form)
+        symbols += tuple((name, 0) for name, _ in symbols if name in self.closed)
         if equates:
             return [*symbols, *constants, *(key for name in constants for key in self.by_constant.get(name, ()))]
         return [*symbols, *(name for name in constants if name in self.groups)]
@@ -137,6 +149,8 @@ class Groups:
                 group.counts_heads |= other.counts_heads
                 group.equates |= other.equates
                 group.lists |= other.lists
+                group.derives |= other.derives
+                group.constrains |= other.constrains
                 group.unkeyed += other.unkeyed
                 group.observed |= other.observed
                 group.is_sample &= other.is_sample
@@ -156,7 +170,9 @@ class Groups:
         groups, bounding = self.around(forms), self.find(self.bounding)
         groups = list(dict.fromkeys(groups + self.find(self.closing))) if whole else groups
         asks_size = any(map(_counts_heads, forms))
-        if whole or any(group.reaches for group in groups) or any(vocabulary(form).reaches for form in forms):
+        if any(group.derives for group in groups):  # to a logic program no individual is like another
+            parts, folds = [part for group in groups for part in group.parts], list[Fold]()
+        elif whole or any(group.reaches for group in groups) or any(vocabulary(form).reaches for form in forms):
             counted = asks_size or bounding or any(group.counts_heads for group in groups)
             # Where individuals may be few, nobody is surely one of a kind.
             called = self.idle.among(group.parts for group in groups) if counted else self.idle.called_up(forms)
@@ -206,6 +222,23 @@ class Groups:
             return False
         return all(group.is_sample for group in self.around([form]))
 
+    def governs(self, predicate: Symbol) -> bool:
+        """Whether it is defined or closed, and so has no rate."""
+        return predicate in self.defined or predicate[0] in self.closed
+
+    def is_free_fact(self, atom: Sentence) -> bool:
+        """Whether it is about names, no definition decides it, and nothing linked to it could object."""
+        is_plain = atom.depth <= 1 and atom.name != "<" and symbol(atom) not in self.defined
+        return is_plain and not any(group.constrains for group in self.around([atom]))
+
+    def may_object(self, statement: Statement) -> bool:
+        """Whether a `define` or `close` needs checking. It does not among facts and definitions with no negation."""
+        heads = {symbol(unsealed(head)) for head in statement.said.heads} if statement.kind == "define" else set()
+        names = [name for name in self.stated if name[0] == statement.said.predicate] if not heads else []
+        is_claimed = any(not self.stated[head] <= set(DECLARED) for head in heads if head in self.stated)
+        near = self.find([*self.keys(statement.topic), *names])
+        return is_claimed or _has_negation(statement) or any(group.constrains for group in near)
+
     def is_harmless(self, form: Sentence) -> bool:
         """Whether it plainly cannot contradict what is known, so that adding it needs no proof search.
 
@@ -214,6 +247,8 @@ class Groups:
         """
         if self.bounding:
             return False  # even naming a numeral can be one individual too many
+        if any(group.derives for group in self.around([form])):
+            return all(part.op == "atom" and self.is_free_fact(part) for part in conjuncts(form))
         if _is_affirmative(form) and all(group.affirmative for group in self.around([form])):
             return True
         own = set(_signs(form))
@@ -229,6 +264,17 @@ def _is_plain(part: Part) -> bool:
     """Whether it may be folded with others like it. An axiom on several atoms singles its individuals out."""
     is_literal = unsigned(part.form).op != "conjunction"
     return part.is_fact and not vocabulary(part.form).general and (is_literal or part.role in ("observe", "lemma"))
+
+
+def _constrains(part: Part) -> bool:
+    if part.role in DECLARED:
+        return _has_negation(part.statement)
+    return part.statement.kind not in ("domain", "consider", "theory") and not (part.role == "assume" and part.form.op == "atom")
+
+
+def _has_negation(statement: Statement) -> bool:
+    body = statement.said.given
+    return body is not None and any(n.op not in ("and", "or", "atom") for n in walk([body]) if isinstance(n, Sentence))
 
 
 def _may_list(form: Sentence) -> bool:

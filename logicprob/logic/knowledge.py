@@ -9,13 +9,14 @@ from logicprob.logic.clauses import Symbol, remembered, symbol
 from logicprob.logic.groups import Groups, Scope
 from logicprob.logic.islands import with_stand_ins
 from logicprob.logic.prover import Prover
-from logicprob.logic.statements import Statement
+from logicprob.logic.statements import DECLARED, Statement
 from logicprob.logic.theories import Theory
 from logicprob.syntax.canonical import TRUE, conjuncts
 from logicprob.syntax.parser import both_roles
 from logicprob.syntax.printer import excerpt
+from logicprob.syntax.seals import Operator, walk_sealed
 from logicprob.syntax.statements import Kind, Said, free_variables
-from logicprob.syntax.trees import Node, Sentence, walk
+from logicprob.syntax.trees import Node, Sentence, atom, walk
 
 MAX_DEPTH = 10_000  # of a canonical form
 MAX_QUANTIFIERS = 50
@@ -35,9 +36,11 @@ class Knowledge:
     def read(self, sayings: Sequence[Said]) -> list[Statement]:
         """As statements that could be added or asked about. Nothing changes."""
         own: set[tuple[Symbol, bool]] = set()
-        for sentence in (sentence for said in sayings for sentence in _sentences(said)):
+        # A logic program may use one name both ways, as Prolog's do, and later sentences may follow it in that.
+        for sentence in (s for said in sayings if said.kind not in DECLARED for s in _sentences(said)):
             for name, is_predicate in _roles(sentence):
-                if (name, not is_predicate) in self.roles or (name, not is_predicate) in own:
+                is_other = (name, not is_predicate) in self.roles or (name, not is_predicate) in own
+                if is_other and (name, is_predicate) not in self.roles:
                     text = str(sentence)
                     raise ParseError.at(text, max(0, text.find(str(name[0]))), both_roles(str(name[0])))
             own.update(_roles(sentence))
@@ -52,7 +55,7 @@ class Knowledge:
 
     def index(self, statement: Statement) -> None:
         self.groups.add(statement)
-        for sentence in _sentences(statement.said):
+        for sentence in _sentences(statement.said) if statement.kind != "close" else ():
             self.roles.update(dict.fromkeys(_roles(sentence)))
 
     def standing(self, said: Said) -> Statement | None:
@@ -61,9 +64,10 @@ class Knowledge:
 
     def about(self, said: Said) -> list[Statement]:
         """The statements of any kind that are of this sentence, and have its condition if it has one."""
+        declared = [statement for statement in self.statements.values() if _declares(statement.said, said)]
         if said.given is not None:
             found = self.standing(said._replace(each=free_variables(said.sentence, said.given, said.each)))
-            return [] if found is None else [found]
+            return declared if found is None else [*declared, found]
 
         def subject(other: Said) -> Sentence:
             return _topic(
@@ -71,7 +75,8 @@ class Knowledge:
             )
 
         wanted = subject(said)
-        return [statement for statement in self.statements.values() if subject(statement.said) is wanted]
+        others = (statement for statement in self.statements.values() if statement.kind not in DECLARED)
+        return declared + [statement for statement in others if subject(statement.said) is wanted]
 
     def supports(self, lemma: Statement) -> bool:
         facts = {part.form for part in self.groups.parts if part.is_fact}
@@ -94,10 +99,17 @@ class Knowledge:
 def contradiction(new: list[Statement], conflict: list[Statement], advice: str = "") -> Contradiction:
     refused = [statement for statement in conflict if statement in new] or new
     lines = [f"  {old.describe()}" for old in conflict if old not in refused]
-    head = " and ".join(s.describe() if s.kind == "believe" else excerpt(s.sentence) for s in refused)
+    head = " and ".join(s.describe() if s.kind in ("believe", "domain", *DECLARED) else excerpt(s.sentence) for s in refused)
     verdict = "contradicts:" if lines else "cannot be true"
     message = "\n".join([f"{head} {verdict}", *lines, *[advice] * bool(advice)])
     return Contradiction(message, [old.sentence for old in conflict])
+
+
+def _declares(old: Said, wanted: Said) -> bool:
+    """Whether it is a domain or a `close` of that bare name, or a definition with that head, and body if one is given."""
+    if old.kind in ("domain", "close"):
+        return wanted.given is None and wanted.sentence is atom(old.predicate)
+    return old.kind == "define" and wanted.sentence in old.heads and (wanted.given is None or wanted.given is old.given)
 
 
 def _sentences(said: Said) -> list[Sentence]:
@@ -109,6 +121,8 @@ def _closed(sentence: Sentence, each: tuple[str, ...]) -> Sentence:
 
 
 def _certainty(said: Said, computed: Computed) -> Sentence:
+    if said.kind in DECLARED:
+        return TRUE
     if said.kind in ("remember", "tally"):
         return _form(with_stand_ins(said.sentence), computed) if said.kind == "remember" else TRUE
     if said.kind != "believe":
@@ -120,7 +134,7 @@ def _certainty(said: Said, computed: Computed) -> Sentence:
 
 def _topic(said: Said, computed: Computed) -> Sentence:
     """For a belief, its sentence and its condition side by side, where neither can simplify the other away."""
-    if said.kind != "believe":
+    if said.kind not in ("believe", *DECLARED):
         return _form(said.sentence, computed)
     return Sentence(
         "conjunction", len(said.each), tuple(_form(_closed(s, said.each), computed) for s in _sentences(said))
@@ -128,7 +142,10 @@ def _topic(said: Said, computed: Computed) -> Sentence:
 
 
 def _key(said: Said) -> tuple[Kind, Sentence]:
-    return said.kind, _topic(said, frozenset())
+    """Definitions are told apart as they are written, since each is a cause of its own."""
+    if said.kind == "define":
+        return said.kind, Sentence("conjunction", said.shares, tuple(_closed(s, said.each) for s in _sentences(said)))
+    return said.kind, atom(said.predicate) if said.kind == "domain" else _topic(said, frozenset())
 
 
 @remembered
@@ -146,4 +163,5 @@ def _form(sentence: Sentence, computed: Computed) -> Sentence:
 
 @remembered
 def _roles(sentence: Sentence) -> list[tuple[Symbol, bool]]:
-    return [(symbol(node), node.op == "atom") for node in walk([sentence]) if node.op in ("atom", "apply")]
+    nodes = (node for node in walk_sealed([sentence]) if not isinstance(node.name, Operator))
+    return [(symbol(node), node.op == "atom") for node in nodes if node.op in ("atom", "apply")]

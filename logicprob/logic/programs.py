@@ -70,6 +70,7 @@ class LogicProgram:
     def __init__(self, sources: Sources, ranges: Ranges, read: Callable[[Sentence], Sentence]) -> None:
         """Adds to the `ranges` the names that it takes to differ."""
         self.ranges, self.read, self.computed, self.fresh = ranges, read, ranges.computed, count()
+        self.members = ranges.unique
         self.closed = {said.predicate: said.chance[0] for said in sources.declared if said.kind == "close"}
         found = [rule for said in sources.declared if said.kind == "define" for rule in self.defining(said)]
         found += self.completing(sources)
@@ -79,14 +80,13 @@ class LogicProgram:
         self.cycles = self.stratified(found)
         self.ground: defaultdict[Sentence, list[Derivation]] = defaultdict(list)
         self.general: defaultdict[Symbol, list[Derivation]] = defaultdict(list)
-        self.rows: dict[Symbol, dict[Values, None]] = {}  # of each predicate that is not open-ended
+        self.rows: dict[Symbol, dict[Values, None]] = {p: {} for p in self.cycles if self.governs(p)}  # unless open-ended
         self.index: defaultdict[tuple[Symbol, int, Node], list[Values]] = defaultdict(list)
         self.rules = [branch for rule in found for branch in self.branches(self.with_plain_head(rule))]
         by_cycle = defaultdict(list)
         for rule in self.rules:
             (self.general[symbol(rule.head)] if names_in(rule.head) else self.ground[rule.head]).append(rule)
             by_cycle[self.cycles[symbol(rule.head)]].append(rule)
-        self.rows = {predicate: {} for predicate in self.cycles if self.governs(predicate)}
         for number in sorted(by_cycle):
             self.evaluate(by_cycle[number])
 
@@ -168,9 +168,9 @@ class LogicProgram:
 
         def split(form: Sentence) -> list[tuple[Sentence, ...]]:
             is_recursive = self.is_recursive(rule, form)
-            lists = any(names_in(leaf) and self.governs(symbol(leaf)) for leaf in _positive(form))
-            if form.op == "atom" and (not is_recursive or self.governs(symbol(form))) and form.depth < 2:
-                return [(form,)]
+            is_existential = form.op == "not" and form.args[0].op == "forall"
+            lists = bool(names_in(form)) and (is_existential or any(self.governs(symbol(a)) for a in _positive(form)))
+            lists &= not is_existential or not names_in(form) <= names_in(rule.head)
             if not is_recursive and not lists:
                 return [(form,)]
             if form.op == "conjunction":
@@ -179,7 +179,7 @@ class LogicProgram:
                 return [branch for member in inner.args for branch in split(negate(member))]
             if form.op == "not" and inner.op == "forall":
                 return split(negate(instance(inner, self.new_variable(), self.computed)))
-            if form.op == "atom" and not any(self.is_recursive(rule, arg) for arg in form.args):
+            if form.op == "atom" and not any(self.is_recursive(rule, arg) for arg in form.args if arg.args):
                 return [(form,)]
             way = "its own negation" if unsigned(form).op == "atom" else "itself through a quantifier or a count"
             raise LogicprobError(

@@ -12,6 +12,7 @@ from math import prod
 from logicprob.logic.arithmetic import SOLVED, Computed, calculate, replace
 from logicprob.logic.clauses import Symbol, is_named, leaves, symbol, terms, variables
 from logicprob.syntax.canonical import FALSE, TRUE, conjuncts
+from logicprob.syntax.seals import Operator, needs_seal
 from logicprob.syntax.trees import Node, Sentence, Term, numeral
 
 Values = tuple[Term, ...]
@@ -35,6 +36,13 @@ class Ranges:
     everyone: Values | None = None  # if there is nothing else at all
     terms: dict[Term | Symbol, Values] = field(default_factory=dict)  # of one term, or of all those of a function
     relations: dict[Symbol, frozenset[Values]] = field(default_factory=dict)  # the only rows that can be true
+    unique: frozenset[Term] = frozenset()  # names that all differ, as those in domains do
+    equated: frozenset[Term] = frozenset()  # names that are said to equal another
+    closed: frozenset[object] = frozenset()  # predicates with no true rows but those in `relations`, at any arity
+
+    def is_fixed(self, term: Node) -> bool:
+        """Whether it is a value that equals no other such."""
+        return term.op == "numeral" or (term in self.unique and term not in self.terms)
 
     def of(self, term: Term) -> Values | None:
         found = self.terms.get(term) or (self.terms.get(symbol(term)) if term.args else None)
@@ -65,10 +73,12 @@ class Ranges:
         if form.op == "atom" and (rows := self.relations.get(symbol(form))) is not None:
             place = form.args.index(subject) if truth and subject in form.args else None
             return None if place is None else frozenset(row[place] for row in rows)
+        if form.op == "atom" and truth and form.name in self.closed:
+            return frozenset()
         if form.op == "equals" and truth and subject in form.args:
             other = form.args[form.args[0] is subject]
             if subject not in terms(other) and all(isinstance(name.name, str) for name in variables(other)):
-                known = None if subject.op == "variable" else self.span(other) if other.args else self.of(other)
+                known = None if subject.op == "variable" else self.naturals(other) if other.args else self.of(other)
                 return frozenset([other]) if known is None else known if isinstance(known, range) else frozenset(known)
         return self.by_arithmetic(subject, form, truth) if SOLVED in self.computed else None
 
@@ -80,23 +90,27 @@ class Ranges:
         small, large = leaf.args if truth else leaf.args[::-1]
         gap, found = int(is_order and truth), list[Support]([None])
         for inner, outer in [(small, large)] if is_order else [(small, large), (large, small)]:
-            if (span := self.span(outer)) and _is_part(subject, inner, products=not is_order and span.start > 0):
+            if (span := self.span(outer)) and not needs_seal([inner]) and _is_part(subject, inner, products=not is_order and span.start > 0):
                 found.append(range(span.stop - gap))
         if large is subject and (span := self.span(small)):
-            found.append(range(span.start + gap, _ENDLESS))
+            found.append(range(max(span.start + gap, 0), _ENDLESS))
         return reduce(_both, found)
 
+    def naturals(self, term: Term) -> range | None:
+        span = self.span(term)
+        return span and range(max(span.start, 0), span.stop)
+
     def span(self, term: Term) -> range | None:
-        """From its least value to its greatest, if those are numerals."""
+        """From its least value to its greatest, if those are whole numbers."""
         values = (term,) if term.op == "numeral" else self.of(term)
-        if values and all(value.op == "numeral" for value in values):
+        if values and all(value.op == "numeral" and isinstance(value.name, int) for value in values):
             return range(values[0].name, values[-1].name + 1) if values[-1].name < _ENDLESS else None
-        spans = [self.span(arg) for arg in term.args] if term.name in ("S", "+", "*") else []
-        known = [span for span in spans if span]
-        if not spans or len(known) < len(spans):
-            return None
-        low, high = (calculate(term.name, [span[end] for span in known], self.computed) for end in (0, -1))
-        return None if low is None or high is None or high >= _ENDLESS else range(low, high + 1)
+        is_operation = term.name in ("S", "+", "*") or isinstance(term.name, Operator)
+        spans = [self.span(arg) for arg in term.args if isinstance(arg, Term)] if is_operation else []
+        ends = [(span[0], span[-1]) for span in spans if span]
+        extremes = _extremes(term.name, ends, self.computed) if spans and len(ends) == len(spans) else []
+        known = [value for value in extremes if value is not None and abs(value) < _ENDLESS]
+        return range(min(known), max(known) + 1) if known and len(known) == len(extremes) else None
 
     def rows(self, atom: Sentence, condition: Sentence) -> frozenset[Values] | None:
         """The values of the atom's variables for which the condition might hold, if they are listed."""
@@ -123,6 +137,19 @@ class Ranges:
         """The numerals that no fact rules out by itself."""
         own = [part for fact in facts for part in conjuncts(fact) if len(terms(part)) < 50]
         return tuple(v for v in values if all(replace(part, {subject: v}, self.computed) is not FALSE for part in own))
+
+
+def _extremes(name: object, ends: list[tuple[int, int]], computed: Computed) -> list[int | None]:
+    """Values between which an operation stays, if its arguments stay between their ends."""
+    if name is Operator.TOTAL:
+        return list(map(sum, zip(*ends, strict=True)))
+    if name is Operator.WHEN:
+        return [0, *ends[0]]
+    if name is Operator.MOD:
+        return [min(ends[1][0] + 1, 0), max(ends[1][1] - 1, 0)]
+    if name is Operator.QUOTIENT and ends[1][0] <= 0:
+        return [*ends[0], *(-end for end in ends[0])]
+    return [calculate(name, list(corner), computed) for corner in product(*ends)]
 
 
 def _is_part(subject: Term, term: Term, products: bool) -> bool:

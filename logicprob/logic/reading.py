@@ -8,14 +8,17 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
 
+from logicprob.logic.aggregates import Opener
 from logicprob.logic.arithmetic import Computed, equation
-from logicprob.logic.clauses import Symbol, either, leaves, skolemised, symbol, terms, variables
+from logicprob.logic.clauses import Symbol, either, is_named, leaves, skolemised, symbol, terms, variables
 from logicprob.logic.definitions import Definition, as_definition
+from logicprob.logic.programs import LogicProgram, Sources
 from logicprob.logic.quantifiers import for_all, instance, put
 from logicprob.logic.ranges import Ranges, Values, in_order, is_value
 from logicprob.logic.statements import Part, vocabulary
-from logicprob.syntax.canonical import conjoin, conjuncts, negate
-from logicprob.syntax.trees import Sentence, Term, variable
+from logicprob.syntax.canonical import FALSE, conjoin, conjuncts, negate
+from logicprob.syntax.seals import Operator, Seal, is_sealed
+from logicprob.syntax.trees import Sentence, Term, numeral, variable
 
 MAX_CASES = 50_000  # for all the quantifiers of one sentence; with more, they are left open
 
@@ -25,10 +28,24 @@ class _TooManyCases(Exception):
 
 
 class Reader:
-    def __init__(self, ranges: Ranges, definitions: dict[Symbol, Definition]) -> None:
+    def __init__(self, ranges: Ranges, definitions: dict[Symbol, Definition], logic: LogicProgram | None = None) -> None:
         self.ranges, self.definitions, self.computed = ranges, definitions, ranges.computed
         self.done: dict[Sentence, Sentence] = {}
-        self.cases = 0
+        self.cases, self.logic = 0, logic
+        self.members = ranges.unique if logic is None else logic.members  # of domains
+        self.opener = Opener(ranges, self.visit, self.spend)
+
+    def spend(self, cases: int) -> None:
+        self.cases -= cases
+        if self.cases < 0:
+            raise _TooManyCases
+
+    def lists_anything(self) -> bool:
+        return bool(self.logic or self.ranges.unique or self.ranges.names())
+
+    def governs(self, predicate: Symbol) -> bool:
+        """Whether it is defined or closed."""
+        return self.logic is not None and self.logic.governs(predicate)
 
     def read(self, form: Sentence) -> Sentence:
         if len(self.done) > 4 * MAX_CASES:
@@ -42,11 +59,16 @@ class Reader:
     def visit(self, form: Sentence, expand: bool = True) -> Sentence:
         if form.op == "not":
             return negate(self.visit(form.args[0], expand))
-        if form.op == "equals" or (form.op == "atom" and symbol(form) not in self.definitions):
+        if form.op == "equals" and not is_sealed(form):
+            return FALSE if all(map(self.ranges.is_fixed, form.args)) else form
+        if form.op == "atom" and symbol(form) not in self.definitions:
             return form
         if form not in self.done:
             if form.op == "conjunction":
                 self.done[form] = conjoin([self.visit(member, expand) for member in form.args])
+            elif form.op == "equals":
+                opened = self.opener.opened(form) if expand else None
+                self.done[form] = form if opened is None else self.visit(opened)
             else:
                 self.done[form] = self.quantified(form, expand) if form.op == "forall" else self.unfolded(form, expand)
         return self.done[form]
@@ -68,10 +90,8 @@ class Reader:
             if values is None or name not in variables(part):
                 cases.append(for_all(name, part))
                 continue
-            if (left := self.cases - len(values)) < 0:
-                raise _TooManyCases
-            self.cases = left
-            cases += [self.visit(put(part, name, value, self.computed)) for value in values]
+            self.spend(len(values))
+            cases += [either(self.visit(put(part, name, value, self.computed)), _is_negative(value)) for value in values]
         return conjoin(cases)
 
     def is_idle(self, part: Part) -> bool:
@@ -86,11 +106,43 @@ def reader(
     assumed: tuple[Sentence, ...],
     observed: tuple[Sentence, ...],
     computed: Computed,
+    members: frozenset[Term],
+    sources: Sources,
 ) -> Reader:
-    """Each range that is found may list another, or leave a definition with no open quantifier."""
-    ranges, size = Ranges(computed), None
+    """Each range that is found may list another, or leave a definition with no open quantifier.
+
+    Domains have these `members`. A logic program is read in the light of the other ranges, and then lists its own.
+    """
+    ranges = Ranges(computed, unique=members)
+    found = _listing(ranges, definitions, assumed, observed, None)
+    if not sources.declared:
+        return found
+    equations = [form.args for form in assumed + observed if form.op == "equals" and all(map(is_named, form.args))]
+    ranges.equated = frozenset(name for sides in equations for name in sides)
+    logic = LogicProgram(sources, ranges, found.read)
+    ranges.relations |= {predicate: frozenset(rows) for predicate, rows in logic.rows.items()}
+    ranges.closed = frozenset(logic.closed).difference(name for name, _ in logic.defined - logic.rows.keys())
+    found = _listing(ranges, definitions, assumed, observed, logic)
+    logic.read = found.read
+    return found
+
+
+def _is_negative(term: Term) -> Sentence:
+    """A difference that is negative is no thing, and so no case of a quantifier."""
+    has_minus = any(part.name is Operator.MINUS for part in terms(term))
+    return Sentence("atom", "<", (term, numeral(0))) if has_minus else FALSE
+
+
+def _listing(
+    ranges: Ranges,
+    definitions: Sequence[Definition],
+    assumed: Sequence[Sentence],
+    observed: Sequence[Sentence],
+    logic: LogicProgram | None,
+) -> Reader:
+    size = None
     while True:
-        found = Reader(ranges, _unfoldable(definitions, ranges))
+        found = Reader(ranges, _unfoldable(definitions, ranges), logic)
         if size == (size := (len(ranges.terms), len(ranges.relations), ranges.everyone)):
             return found
         for facts, fewest in ((assumed, 1), (observed, 2)):
@@ -159,5 +211,5 @@ def _subjects(fact: Sentence, ranges: Ranges) -> Iterator[Term]:
     for leaf in leaves(fact):
         if leaf.op == "equals" or leaf.name in ranges.computed or symbol(leaf) in ranges.relations:
             yield from (
-                t for t in terms(leaf) if t.op == "apply" and not (t.args and t.name in computed) and t.depth < 2
+                t for t in terms(leaf) if t.op == "apply" and not (t.args and t.name in computed) and t.depth < 2 and not isinstance(t.name, Operator | Seal)
             )

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from logicprob.logic.arithmetic import Computed, as_numerals, calculate
 from logicprob.logic.clauses import is_witness, remembered, rules, terms, variables
+from logicprob.syntax.seals import Seal, is_sealed, needs_seal
 from logicprob.syntax.trees import Sentence, Term
 
 Cell = tuple[object, tuple[int, ...]]
@@ -19,7 +20,7 @@ _NOTHING: frozenset[object] = frozenset()
 
 def as_cell(term: Term) -> Cell | None:
     values = as_numerals(term)
-    return None if values is None else (term.name, values)
+    return None if values is None or isinstance(term.name, Seal) else (term.name, values)
 
 
 def as_entry(leaf: Sentence) -> tuple[Cell, int] | None:
@@ -30,7 +31,7 @@ def as_entry(leaf: Sentence) -> tuple[Cell, int] | None:
 
 def as_attribute(leaf: Sentence) -> tuple[Term, Term] | None:
     """The two sides of an equation like `colour(rex) = black` or `age(rex) = 7`."""
-    if leaf.op != "equals" or leaf.depth != 2:
+    if leaf.op != "equals" or leaf.depth != 2 or is_sealed(leaf):
         return None
     value, term = sorted(leaf.args, key=lambda side: side.depth)
     return (term, value) if not value.args and as_numerals(term) is None else None
@@ -70,6 +71,8 @@ def as_laws(universal: Sentence, computed: Computed) -> tuple[Law, ...]:
     """The ways to read a universal as a law for working out cells. None, if it is not one such equation."""
     clauses = [rule.clause for rule in rules(universal, computed)]
     if len(clauses) != 1 or len(clauses[0]) != 1 or (equation := clauses[0][0]).op != "equals":
+        return ()
+    if is_sealed(equation) or needs_seal(equation.args):
         return ()
     if any(is_witness(term) or (term.op == "apply" and not term.args) for term in terms(equation)):
         return ()

@@ -7,11 +7,13 @@ from logicprob.logic.clauses import Symbol, quantified_literals, remembered, rul
 from logicprob.logic.rewriting import as_entry
 from logicprob.syntax.canonical import conjuncts
 from logicprob.syntax.printer import shorten
+from logicprob.syntax.seals import BOOKKEEPING, walk_sealed
 from logicprob.syntax.statements import Kind, Said
-from logicprob.syntax.trees import Sentence, Term, walk
+from logicprob.syntax.trees import Sentence, Term
 
 # A "rule" is what a conditional belief of 0 or 1 lets the prover use. Beliefs get it from the belief itself.
 Role = Kind | Literal["rule"]
+DECLARED = ("define", "close")  # these say what derives a predicate, and claim nothing that a prover could use
 _VERBS = {"theory": "axiom", "assume": "assumed", "consider": "considered", "observe": "observed", "lemma": "lemma"}
 _VERBS |= {"remember": "remembered", "tally": "tallied"}
 
@@ -33,11 +35,15 @@ class Statement:
         return self.said.sentence
 
     def describe(self) -> str:
-        return shorten(str(self.said) if self.kind == "believe" else f"{_VERBS[self.kind]}: {self.sentence}")
+        return shorten(str(self.said) if self.kind not in _VERBS else f"{_VERBS[self.kind]}: {self.sentence}")
 
     def parts(self) -> list[tuple[Role, Sentence]]:
         if self.kind == "consider":
             return [("consider", self.form)]
+        if self.kind in DECLARED:
+            return [(self.kind, self.topic)]
+        if self.kind == "domain":
+            return [("assume", self.form)]
         if self.kind in ("remember", "tally"):  # a tally claims nothing
             return [("observe", form) for form in conjuncts(self.form) if self.kind == "remember"]
         if self.kind != "believe":
@@ -58,7 +64,7 @@ class Part(NamedTuple):
 
     @property
     def is_fact(self) -> bool:
-        return self.role not in ("consider", "believe")
+        return self.role not in ("consider", "believe", *DECLARED)
 
 
 class Vocabulary(NamedTuple):
@@ -71,7 +77,7 @@ class Vocabulary(NamedTuple):
 
 @remembered
 def vocabulary(form: Sentence) -> Vocabulary:
-    nodes = list(walk([form]))
+    nodes = [node for node in walk_sealed([form]) if node.name not in BOOKKEEPING]
     symbols = [symbol(node) for node in nodes if node.op == "atom" or (node.op == "apply" and node.args)]
     constants = [node for node in nodes if node.op == "apply" and not node.args]
     operators = {node.op for node in nodes}

@@ -1,7 +1,7 @@
 """Background theories: axioms, and which operations on numerals are worked out."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 from os import PathLike
@@ -24,6 +24,12 @@ class Theory:
     computed: Computed = frozenset()
     source: str | tuple[str, ...] | None = None  # its name if it is built in, and otherwise its lines
     is_standard: bool = False  # whether it is the natural numbers, so that whatever is shown true of them is proved
+    plain: "Theory | None" = None  # what it was before the statements came to use numbers
+
+    def calculating(self) -> "Theory":
+        """With +, *, ^ and < worked out on numerals, as they are once a range, a count or the like is used."""
+        computed = self.computed | COMPUTABLE | {SOLVED}
+        return self if computed == self.computed else replace(self, computed=computed, plain=self)
 
 
 def load_theory(name: str | PathLike[str] | Sequence[str] | None) -> Theory:

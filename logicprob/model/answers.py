@@ -22,6 +22,7 @@ from logicprob.model.bounds import Bounds, has_no_room, label, open_bounds, worl
 from logicprob.model.model import Model
 from logicprob.model.network import Network
 from logicprob.model.stated import Unfit
+from logicprob.model.symmetry import by_symmetry
 from logicprob.proving.portfolio import Outcome, settle
 from logicprob.solvers.problem import Array
 from logicprob.syntax.canonical import FALSE, TRUE, conjoin, conjuncts, from_form, negate
@@ -95,12 +96,12 @@ class Answerer:
         if (
             new
             or groups.closing
-            or self.knowledge.theory.axioms
+            or self.model.computed
             or any(group.equates for group in groups.around(forms))
         ):
             scope = groups.scope(forms, whole=True)
             scope = Scope([*scope.parts, *consistency.parts_of(list(new))], scope.folds, scope.background)
-            if self.knowledge.theory.axioms or self.model.reader(scope).ranges.names():
+            if self.model.computed or self.model.reader(scope).lists_anything():
                 possible, is_whole = self.by_cases(scope, form, given)
                 if is_whole or not any(possible) or not (all(possible) or given or new or groups.bounding):
                     return Verdict(possible, form)
@@ -141,7 +142,7 @@ class Answerer:
         scope = self.knowledge.groups.scope([statement.form for statement in new], whole=True)
         parts = [part for part in scope.parts if part.role != "consider"] + consistency.parts_of(new)
         if not self.knowledge.theory.axioms and not scope.believed():
-            facts = {part.form: part.statement for part in parts}
+            facts = {part.form: part.statement for part in parts if part.is_fact}
             if (outcome := _follows(tuple(facts), FALSE, _EFFORT)).follows:
                 return list(dict.fromkeys(own for form, own in facts.items() if from_form(form) in outcome.used))
         ways: list[Callable[[Scope], bool]] = [lambda own: not any(self.by_cases(own, TRUE, [])[0])]
@@ -180,6 +181,9 @@ class Answerer:
         form, truth = unsigned(asked.form), unsigned(asked.form) is asked.form
         if not given and (odds := self.lone_odds(form)) is not None:
             return _open(odds if truth else -odds, Effort("exact", rows=1))
+        if (share := by_symmetry(self.model, asked.form, [statement.form for statement in given])) is not None:
+            odds = 0 if share in (0, 1) else log(share.numerator) - log(share.denominator - share.numerator)
+            return _certain(share == 1) if share in (0, 1) else _open(odds, Effort("exact"))
         possible, rest, cut_short = self.settled(asked, given)
         if not all(possible):
             return _certain(possible[truth])

@@ -12,12 +12,17 @@ from operator import is_
 
 import numpy as np
 
+from logicprob.errors import OpenEnded
 from logicprob.logic.arithmetic import SOLVED, build
 from logicprob.logic.clauses import is_witness, symbol
 from logicprob.model.circuit import NARROW, NO, YES, Circuit, Test, Value, constant, is_true, negation
+from logicprob.model.fixpoints import Fixpoints
 from logicprob.model.identity import Pair, earlier_equals
 from logicprob.model.program import Program, is_anyone
+from logicprob.model.sums import Sums
 from logicprob.syntax.canonical import FALSE, TRUE
+from logicprob.syntax.printer import excerpt
+from logicprob.syntax.seals import is_sealed, needs_seal
 from logicprob.syntax.trees import Node, Sentence, Term, numeral
 
 _COMPARED = 1000  # a term that is compared with a numeral up to this may be each of the numerals up to that one
@@ -54,9 +59,12 @@ class Cells:
         self.lacking: dict[Sentence, list[Pair]] = {}  # those of each leaf, whose test is therefore wrong
         self.kept_apart = False  # whether two names were taken to differ, though that is not assumed
         self.is_finite = True  # whether all that is compared or computed with is a numeral
+        self.chances: dict[int, np.ndarray] = {}  # of the cells that stand for a definition's causes
+        self.sums, logic = Sums(self), program.story.reader.logic
+        self.fixpoints = None if logic is None else Fixpoints(self, logic)
 
     def is_fixed(self, term: Term) -> bool:
-        return term.op == "numeral" or (not self.strict and term in self.program.listed_names)
+        return self.ranges.is_fixed(term) or (not self.strict and term in self.program.listed_names)
 
     def may_be_equal(self, first: Term, second: Term) -> bool:
         return not (self.is_fixed(first) and self.is_fixed(second)) and Pair((first, second)) not in self.program.apart
@@ -73,6 +81,10 @@ class Cells:
             elif leaf.op == "forall" or (leaf.op == "equals" and self.program.finding(leaf)):
                 found = self.boolean(leaf)
                 self.is_finite = False
+            elif is_sealed(leaf):
+                found = self.test(self.opened(leaf))
+            elif self.sums.compares(leaf):
+                found = self.sums.test(leaf)
             elif leaf.op == "equals":
                 found = self.equal(*leaf.args)
             elif (values := self.numbers(leaf)) is not None:
@@ -82,6 +94,18 @@ class Cells:
             self.tests[leaf], self.lacking[leaf] = found, self.missing[known:]
         return self.tests[leaf]
 
+    def opened(self, seal: Sentence) -> Sentence:
+        if (found := self.program.read(seal)) is seal:
+            raise OpenEnded(
+                "a count, a sum or `distinct` here ranges over something open-ended, or over too many cases: "
+                f"{excerpt(seal)}; declare its set with `domain`, or close the predicate"
+            )
+        return found
+
+    def compares(self, atom: Sentence) -> bool:
+        """Whether it is worked out from numbers."""
+        return self.sums.compares(atom) or self.numbers(atom) is not None
+
     def numbers(self, atom: Sentence) -> list[Value] | None:
         """The two sides, if it compares numerals."""
         values = list(map(self.value, atom.args)) if symbol(atom) == ("<", 2) and "<" in self.computed else []
@@ -89,6 +113,10 @@ class Cells:
 
     def by_cases(self, atom: Sentence) -> Iterator[tuple[Test, Test]]:
         """For each list of individuals that its arguments may be: whether they are, and whether it holds of those."""
+        return ((condition, self.atom(built)) for condition, built in self.cases(atom))
+
+    def cases(self, atom: Sentence) -> Iterator[tuple[Test, Sentence]]:
+        """The same, with the atom about those individuals."""
         values = list(map(self.value, atom.args))
         for chosen in product(*(value.options for value in values)):
             tests = [
@@ -97,7 +125,7 @@ class Cells:
             if (condition := self.circuit.all_of(tests)) is not NO:
                 built = build(atom, list(chosen), self.computed) if chosen != atom.args else atom
                 assert isinstance(built, Sentence)
-                yield condition, self.atom(built)
+                yield condition, built
 
     def atom(self, atom: Sentence) -> Test:
         """Its arguments are individuals."""
@@ -109,6 +137,8 @@ class Cells:
                 found = YES if truth else NO
             elif symbol(atom) == ("<", 2) and self.computed.issuperset(["<", SOLVED]):
                 found = self.less(*atom.args)
+            elif self.fixpoints is not None and self.fixpoints.program.governs(symbol(atom)):
+                found = self.fixpoints.test(atom)
             elif (listed := self.is_listed(atom)) is NO:
                 found = NO
             else:
@@ -120,6 +150,12 @@ class Cells:
         self.names[cell := self.circuit.variable(2)] = name
         self.fresh.append(name)
         return is_true(cell)
+
+    def drawn(self, name: Sentence, chances: np.ndarray) -> int:
+        """A cell whose values have these chances."""
+        self.names[cell := self.circuit.variable(len(chances))] = name
+        self.chances[cell] = chances
+        return cell
 
     def is_listed(self, atom: Sentence) -> Test:
         rows = self.ranges.relations.get(symbol(atom))
@@ -152,17 +188,20 @@ class Cells:
 
     def equate(self, some: Sequence[Term], others: Sequence[Term]) -> None:
         """Note that any of these may be any of those."""
-        if all(term.op == "numeral" for term in (*some, *others)):
+        if all(map(self.ranges.is_fixed, (*some, *others))):
             return
         for first, second in product(some, others):
             pair = Pair((first, second))
             if first is not second and self.may_be_equal(first, second):
                 self.missing += [pair] * (pair not in self.pairs)
-            elif len(pair) > 1 and pair not in self.program.apart and not first.op == second.op == "numeral":
+            elif len(pair) > 1 and pair not in self.program.apart and not all(map(self.ranges.is_fixed, pair)):
                 self.kept_apart = True
 
     def value(self, term: Term) -> Value:
         """The individual that a ground term names."""
+        if term not in self.values and self.sums.is_operation(term) and needs_seal([term]):
+            self.values[term] = self.sums.value(term)
+            self.sources[term] = self.values[term].options
         if term not in self.values:
             arguments = list(map(self.value, term.args))
             cells = (

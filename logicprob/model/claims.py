@@ -8,9 +8,10 @@ from logicprob.logic.clauses import terms
 from logicprob.logic.quantifiers import closure
 from logicprob.logic.statements import vocabulary
 from logicprob.syntax.canonical import from_form, negate
+from logicprob.syntax.seals import Operator, spelled_out
 from logicprob.syntax.trees import Node, Sentence, variable
 
-_OPERATIONS = COMPUTABLE | {"S", "-", "/", "mod"}
+_OPERATIONS = COMPUTABLE | {"S", Operator.MINUS, Operator.QUOTIENT, Operator.MOD}
 _IDENTITY_EFFORT = 0.1
 
 
@@ -22,7 +23,7 @@ def finding(leaf: Sentence, premises: tuple[Sentence, ...]) -> Finding | None:
     if not words.symbols or not all(name in defined or name[0] in _OPERATIONS for name in words.symbols):
         return None
     if not words.constants:
-        return assess(from_form(leaf), premises)
+        return assess(spelled_out(from_form(leaf)), tuple(map(spelled_out, premises)))
     # What holds of all numbers holds of unknown ones, as `n + m = m + n` does.
     if len(leaf.args) != 2 or not set(words.constants) & set(terms(leaf.args[0])) & set(terms(leaf.args[1])):
         return None

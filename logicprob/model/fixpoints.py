@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from logicprob.errors import LimitExceeded, OpenEnded
+from logicprob.logic.clauses import leaves
 from logicprob.logic.direction import names_in
 from logicprob.logic.graphs import components
 from logicprob.logic.programs import MAX_ROWS, Binding, Cause, Derivation, LogicProgram
@@ -64,7 +65,8 @@ class Fixpoints:
 
     def bodies(self, head: Sentence, rule: Derivation, binding: Binding, parts: list[Sentence]) -> Iterator[Body]:
         """One for each case of the individuals that its recursive atoms are about."""
-        if any(map(names_in, parts)):
+        known, quantified = self.cells.program, [leaf for part in parts for leaf in leaves(part) if leaf.op == "forall"]
+        if any(map(names_in, parts)) or any(leaf not in known.odds and known.truth(leaf) is None for leaf in quantified):
             raise OpenEnded(
                 f"a variable of `{rule.describe()}` ranges over something open-ended; "
                 "close the predicate that it stands in, or put it in a domain"

@@ -21,6 +21,7 @@ from logicprob.model.circuit import NO, WIDE, YES, Test, negation
 from logicprob.model.identity import Pair, is_invented
 from logicprob.model.program import AXIOM, BELIEF, HYPOTHESIS, LINK, STRUCTURE, Program, Rule, anyone, is_anyone
 from logicprob.syntax.canonical import TRUE, negate
+from logicprob.syntax.seals import needs_seal
 from logicprob.syntax.statements import Said
 from logicprob.syntax.trees import Node, Sentence, Term, numeral
 
@@ -218,7 +219,7 @@ class Grounding:
         for member in members if TRUE not in members else [TRUE]:
             atom = unsigned(member)
             cases = [(YES, self.cells.test(atom))]
-            if atom.op == "atom" and len(cases[0][1].scope) > 1 and self.cells.numbers(atom) is None:
+            if atom.op == "atom" and len(cases[0][1].scope) > 1 and not self.cells.compares(atom):
                 split = list(self.cells.by_cases(atom))
                 cases = split if len(split) * len(variants) <= _CASES else cases
             signed = [(negation(case), test if atom is member else negation(test)) for case, test in cases]
@@ -287,7 +288,8 @@ class Grounding:
             sums = [leaf for leaf in met if story.theory and self.is_unknown(leaf)]
             named = tuple(program.odds) if len(program.odds) + len(sums) <= PAIRED else named
             axioms = (*story.theory, *(part.form for part in story.axioms), *self.view.facts)
-            conflicts += proved_conflicts(axioms, (*named, *sums), self.computed) if named or sums else []
+            provable = tuple(form for form in (*named, *sums) if not needs_seal([form]))
+            conflicts += proved_conflicts(axioms, provable, self.computed) if provable else []
         for conflict in conflicts:
             tests = [negation(self.cells.test(literal)) for literal in conflict]
             if not any(test is YES for test in tests):

@@ -12,19 +12,22 @@ from logicprob.learning.learner import Learner
 from logicprob.learning.links import Link
 from logicprob.learning.prior import Prior
 from logicprob.learning.samples import is_about_someone
-from logicprob.logic.clauses import Symbol, is_witness, leaves, remembered, signed_leaves, symbol, terms, unsigned
+from logicprob.logic.clauses import Symbol, is_witness, leaves, remembered, symbol, terms, unsigned
 from logicprob.logic.definitions import as_definition
 from logicprob.logic.direction import names_in
 from logicprob.logic.groups import Scope
 from logicprob.logic.knowledge import Knowledge
+from logicprob.logic.programs import Sources
 from logicprob.logic.reading import Reader, reader
 from logicprob.logic.rewriting import as_attribute, as_entry
-from logicprob.logic.statements import vocabulary
+from logicprob.logic.statements import DECLARED, vocabulary
 from logicprob.model import stated
 from logicprob.model.grounding import Grounding, View, ground
 from logicprob.model.network import Network
 from logicprob.model.program import Program, Story, anyone
 from logicprob.model.strata import Strata
+from logicprob.syntax.declarations import members
+from logicprob.syntax.seals import walk_sealed
 from logicprob.syntax.trees import Sentence, Term, walk
 
 STRANGERS = 3  # places that are kept for individuals whom no statement names, where rules tie individuals together
@@ -58,6 +61,7 @@ class Model:
         while self.learner is not None:
             around = groups.around([*forms, *(link.rule() for link in links)])
             found = self.learner.links(key for group in around for key in group.keys if isinstance(key, tuple))
+            found = [link for link in found if not groups.governs(symbol(link.head))]
             if len(found) == len(links):
                 break
             links = found
@@ -106,12 +110,14 @@ class Model:
         parts = [part for part in scope.parts if part.role in roles and part.statement.kind != "believe"]
         found = dict.fromkeys(as_definition(part.statement.sentence, self.computed) for part in parts)
         steered = {name for part in scope.parts if part.role == "believe" for name in vocabulary(part.form).symbols}
+        steered -= {(part.statement.said.predicate, 1) for part in parts if part.statement.kind == "domain"}
         definitions = tuple(d for d in found if d and names_in(d.head) and symbol(d.head) not in steered)
         listing = [part for part in parts if _may_list(part.form, part.role)]
         if any(part.form.op == "forall" for part in listing):  # then a plain fact may put a name on a list
             listing = [part for part in parts if part in listing or part.form.op in ("atom", "forall")]
         forms = [tuple(part.form for part in listing if part.role == role) for role in ("assume", "observe")]
-        return reader(definitions, *forms, self.computed)
+        names = frozenset(name for part in parts if part.statement.kind == "domain" for name in members(part.statement.said))
+        return reader(definitions, forms[0], forms[1], self.computed, names, _sources(scope))
 
     def with_learning(
         self, story: Story, scope: Scope, said: list[Sentence], links: list[Link]
@@ -133,7 +139,7 @@ class Model:
             is_taught = (
                 groups.groups[predicate].observed if is_assumed else predicate in seen or predicate not in supposed
             )
-            if is_taught and predicate[0] not in self.computed:
+            if is_taught and predicate[0] not in self.computed and not groups.governs(predicate):
                 rated[predicate] = self.learner.unlisted(predicate)
                 spiked += [predicate] * (predicate not in decided and not self.learner.earlier.get(predicate))
         bare = {link: Link(link.head, link.context, link.log_price) for link in links}  # counts change too often
@@ -181,6 +187,14 @@ def premises(scope: Scope) -> tuple[Sentence, ...]:
     return found if any(node.op == "forall" for node in walk(found)) else ()
 
 
+def _sources(scope: Scope) -> Sources:
+    declared = tuple(part.statement.said for part in scope.parts if part.role in DECLARED)
+    closed = {said.predicate for said in declared if said.kind == "close"}
+    near = [part for part in scope.parts if closed and any(name in closed for name, _ in vocabulary(part.form).symbols)]
+    own = Scope(near, [], [])
+    return Sources(declared, own.forms("assume"), own.forms("observe"), own.believed())
+
+
 @remembered
 def _is_fact(form: Sentence) -> bool:
     return unsigned(form).op == "atom" and unsigned(form).depth <= 1 and unsigned(form).name != "<"
@@ -195,7 +209,7 @@ def _may_list(form: Sentence, role: str) -> bool:
 
 @remembered
 def _predicates(form: Sentence) -> tuple[Symbol, ...]:
-    return tuple(symbol(leaf) for leaf, _ in signed_leaves(form, through_quantifiers=True) if is_about_someone(leaf))
+    return tuple(symbol(n) for n in walk_sealed([form]) if n.op == "atom" and isinstance(n.name, str) and is_about_someone(n))
 
 
 @lru_cache(maxsize=64)

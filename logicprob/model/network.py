@@ -15,7 +15,7 @@ from logicprob.learning.learner import Learner
 from logicprob.logic.clauses import Symbol, symbol, terms, unsigned
 from logicprob.logic.islands import Fold
 from logicprob.model.cells import formula
-from logicprob.model.circuit import NO, YES, Circuit, Test, as_factor, together
+from logicprob.model.circuit import NO, YES, Circuit, Test, Value, as_factor, together
 from logicprob.model.grounding import Grounding
 from logicprob.model.strata import Strata, Stratum
 from logicprob.model.weights import Weights
@@ -124,7 +124,7 @@ class Network:
                 unwind(visit(variable))
         return found
 
-    def graph(self, observed: Iterable[Sentence], asked: Iterable[Sentence], in_mind: bool) -> tuple[Graph, list[int]]:
+    def graph(self, observed: Iterable[Sentence], asked: Iterable[Sentence | Value], in_mind: bool) -> tuple[Graph, list[int]]:
         """The factor graph around these forms, and a Boolean variable for each that is asked about."""
         circuit, done = self.circuit.copy(), dict[Sentence, Test]()
 
@@ -133,7 +133,7 @@ class Network:
 
         tests = [test(part) for form in observed for part in conjuncts(form)]
         evidence = [as_factor(own) for own in tests if own is not YES]
-        variables = [circuit.gate(test(form)) for form in asked]
+        variables = [circuit.gate(own if isinstance(own, Value) else test(own)) for own in asked]
         rows = list(self.rows) if in_mind else []
         blocks = self.ancestors([*rows, *(variable for own in evidence for variable in own.scope), *variables], circuit)
         hypotheses = [cell for cell, name in self.grounding.cells.names.items() if name.op == "forall"]

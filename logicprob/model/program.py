@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 from math import log
 from typing import NamedTuple, Protocol
 
@@ -12,7 +13,7 @@ from logicprob.learning.links import Link
 from logicprob.learning.prior import Prior
 from logicprob.learning.rates import log_spike
 from logicprob.learning.samples import Column, is_about_someone
-from logicprob.logic.arithmetic import Computed, replace
+from logicprob.logic.arithmetic import Computed, equation, replace
 from logicprob.logic.clauses import (
     Clause,
     Symbol,
@@ -32,6 +33,7 @@ from logicprob.logic.definitions import as_definition, opened
 from logicprob.logic.direction import antecedents, directed, names_in, patterns, split
 from logicprob.logic.graphs import connected, depths
 from logicprob.logic.quantifiers import closure, is_generic
+from logicprob.logic.ranges import in_order
 from logicprob.logic.reading import Reader
 from logicprob.logic.rewriting import as_attribute, as_entry, as_laws
 from logicprob.logic.statements import Part, may_bound_domain, vocabulary
@@ -40,6 +42,7 @@ from logicprob.model.identity import Pair, is_invented
 from logicprob.model.sorts import Sorts
 from logicprob.syntax.canonical import TRUE, conjuncts, negate
 from logicprob.syntax.complexity import shared_size
+from logicprob.syntax.seals import is_sealed
 from logicprob.syntax.statements import Said
 from logicprob.syntax.trees import Node, Sentence, Term, apply, variable
 
@@ -114,17 +117,21 @@ class Program:
     def __init__(self, story: Story, teacher: Teacher | None) -> None:
         self.story, self.teacher, self.read = story, teacher, story.reader.read
         self.ranges, self.computed = story.reader.ranges, story.reader.computed
-        self.listed_names = self.ranges.names()
+        self.listed_names = self.ranges.names().union(filter(self.ranges.is_fixed, self.ranges.unique))
         self.rules: list[Rule] = []
         self.certain: dict[Sentence, bool] = {}  # the universals that are assumed or denied outright
         for part in story.axioms:
             if not story.reader.is_idle(part):
                 self.rules += self.axiom(part)
+        numbered = in_order(name for name in story.reader.members if not self.ranges.is_fixed(name))
+        for clause in ((~equation(*pair),) for pair in combinations(numbered, 2)):  # those of a domain still differ
+            self.rules.append(Rule(clause, clause, AXIOM))
         for said in story.believed:
             target, condition = (self.read(opened(s, said.each, self.computed)) for s in _sides(said))
             self.rules.append(Rule((negate(condition), target), (target,), BELIEF, said=said))
         self.considered = [self.read(form) for form in story.considered]
         forms = [*self.considered, *story.mentioned, *(member for rule in self.rules for member in rule.clause)]
+        forms += [self.read(part) for rule in story.reader.logic.rules for part in rule.body] if story.reader.logic else []
         named = [leaf for form in forms for leaf in leaves(form) if leaf.op == "forall" and not names_in(leaf)]
         self.named = dict.fromkeys(leaf for leaf in named if self.truth(leaf) is None)
         self.spikes: dict[Sentence, float] = {}  # the laws "all are" and "none is", with their log odds
@@ -196,6 +203,7 @@ class Program:
         shorter = [law for universal in open_ones for law in _one_literal_laws(universal, self.computed)]
         laws = [law for law in (*spikes, *shorter, *dict(story.discovered)) if law.op == "forall"]
         laws = [law for law in laws if self.read(law) is law and self.truth(law) is None]
+        laws = [law for law in laws if not any(map(story.reader.governs, vocabulary(law).symbols))]
         order, odds, ranks = _order_of_symbols(self.rules), {}, {}
         for universal in dict.fromkeys([*self.named, *laws]):
             law, symbols = negate(universal) if is_generic(universal) else universal, vocabulary(universal).symbols
@@ -268,7 +276,7 @@ class Program:
             ]
             for node in nodes:
                 found[node if node.op == "forall" else symbol(node)].append((node, rule))
-            if not any(map(names_in, nodes)):
+            if not any(map(names_in, nodes)) or any(is_sealed(leaf) for m in members for leaf in leaves(m)):
                 found[None].append((rule.variables[0], rule))
         return dict(found)
 

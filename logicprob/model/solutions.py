@@ -74,3 +74,14 @@ def unknowns(model: Model) -> list[Item]:
         elif isinstance(node, Sentence) and node not in given and node.name not in model.computed:
             found.append(node)
     return sorted(found, key=lambda node: (node.name, [(0, a.name) if a.op == "numeral" else (1, a.name) for a in node.args]))
+
+
+def instances(model: Model, query: Sentence) -> list[Sentence]:
+    """Those of an atom, or of its negation, that a logic program might derive."""
+    atom, logic = unsigned(query), model.reader(Scope(model.knowledge.groups.parts, [], [])).logic
+    if not names_in(query):
+        return [query]
+    if logic is None or atom.op != "atom" or (rows := logic.candidates(atom, {})) is None:
+        raise OpenEnded(f"the cases of {excerpt(query)} are open-ended; ask about one of them")
+    found = [Sentence("atom", atom.name, row) for row in rows if logic.matched(atom, row, {}) is not None]
+    return found if atom is query else [~own for own in found]

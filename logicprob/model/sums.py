@@ -13,13 +13,14 @@ from itertools import accumulate
 from math import inf
 from typing import TYPE_CHECKING, Any
 
-from logicprob.errors import LimitExceeded, OpenEnded
+from logicprob.errors import LimitExceeded, LogicprobError, OpenEnded
 from logicprob.logic.arithmetic import calculate
 from logicprob.logic.clauses import symbol
 from logicprob.model.circuit import Test, Value, constant
+from logicprob.model.identity import is_invented
 from logicprob.syntax.printer import excerpt
 from logicprob.syntax.seals import Operator, needs_seal
-from logicprob.syntax.trees import MAX_DIGITS, Sentence, Term
+from logicprob.syntax.trees import MAX_DIGITS, Sentence, Term, numeral
 
 if TYPE_CHECKING:
     from logicprob.model.cells import Cells
@@ -81,6 +82,9 @@ class Sums:
     def scaled(self, term: Term, weight: Number) -> Value:
         return self.circuit.apply(lambda n: None if n is None else weight * n, [self.number(term)])
 
+    def value(self, term: Term) -> Value:
+        return self.circuit.apply(lambda n: term if n is None else numeral(n), [self.number(term)])
+
     def number(self, term: Term) -> Value:
         if term.name is Operator.WHEN:
             parts = [self.cells.test(term.args[0]), self.number(term.args[1])]
@@ -89,7 +93,7 @@ class Sums:
             operation = partial(self.calculated, "+" if term.name is Operator.TOTAL else term.name)
             return reduce(lambda left, right: self.circuit.apply(operation, [left, right]), map(self.number, term.args))
         value = self.cells.value(term)
-        if all(option.op != "numeral" for option in value.options):
+        if all(option.op != "numeral" for option in value.options) and not is_invented(term):
             raise OpenEnded(
                 f"{excerpt(term)} has no numbers listed as its values, so nothing can be worked out from it; "
                 "give it a range, as in `assume die in 1..6`"
@@ -100,8 +104,10 @@ class Sums:
     def calculated(self, operator: object, left: Number | None, right: Number | None) -> Number | None:
         if left is None or right is None:
             return None
+        if operator in (Operator.QUOTIENT, Operator.MOD) and right == 0:
+            raise LogicprobError("division by zero: 0 is among the values that a divisor may have; assume that it is not")
         if (found := calculate(operator, [left, right], self.computed)) is None:
-            raise LimitExceeded(f"a power must have a whole exponent from 0 up, and at most {MAX_DIGITS:,} digits")
+            raise LimitExceeded(f"a number may have {MAX_DIGITS:,} digits, and one that this works out has more")
         return found
 
 

@@ -71,7 +71,9 @@ class Weights:
     def cases(self, cell: int, stage: Mapping[int, float], with_rates: bool = True) -> Iterator[tuple[Test, Factor]]:
         """Conditions of which just one holds, each with the cell's log weights under it."""
         name = self.names[cell]
-        if isinstance(name, Term):
+        if cell in self.grounding.cells.chances:
+            yield YES, Factor((cell,), np.log(self.grounding.cells.chances[cell]))
+        elif isinstance(name, Term):
             yield YES, self.of_term(cell, name)
         elif found := self.program.finding(name):
             yield YES, Factor((cell,), _coin(found.log_odds))

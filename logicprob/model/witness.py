@@ -13,7 +13,7 @@ from logicprob.logic.clauses import clauses, leaves, remembered, terms, unsigned
 from logicprob.logic.graphs import reachable
 from logicprob.logic.groups import Groups
 from logicprob.logic.ranges import is_value
-from logicprob.logic.statements import Part, Statement
+from logicprob.logic.statements import DECLARED, Part, Statement
 from logicprob.model.program import anyone
 from logicprob.model.stated import slack
 from logicprob.syntax.canonical import TRUE, conjuncts
@@ -72,7 +72,9 @@ class Witness:
 
     def catch_up(self) -> None:
         for part in self.groups.parts[self.read :]:
-            if part.statement.said.each or any(leaf.op == "forall" for leaf in leaves(part.form) if part.is_fact):
+            if part.statement.kind == "domain":  # that names differ is no obstacle
+                self.general.add((part.statement.said.predicate, 1))
+            elif part.role in DECLARED or part.statement.said.each or any(leaf.op == "forall" for leaf in leaves(part.form) if part.is_fact):
                 self.general.update(self.groups.keys(part.form))
             elif part.role == "believe":
                 self.unite(self.subjects(part.form), self.models(part.statement.said))

@@ -16,7 +16,15 @@ from logicprob.errors import LogicprobError, ParseError
 from logicprob.syntax import declarations
 from logicprob.syntax.habits import translation
 from logicprob.syntax.names import LIKELY_VARIABLE, QUOTED, is_plain
-from logicprob.syntax.parser import check_nesting, parse, parse_items, parse_open, parse_question, parse_set, parse_term_question
+from logicprob.syntax.parser import (
+    check_nesting,
+    parse,
+    parse_items,
+    parse_open,
+    parse_question,
+    parse_set,
+    parse_term_question,
+)
 from logicprob.syntax.seals import free_names
 from logicprob.syntax.statements import Interval, Kind, Said, free_variables
 from logicprob.syntax.trees import Sentence, Term

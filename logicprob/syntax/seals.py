@@ -35,6 +35,7 @@ class Operator(Enum):
 
 
 AGGREGATES = (Operator.COUNT, Operator.SUM, Operator.DISTINCT)
+BOOKKEEPING = frozenset([*AGGREGATES, Operator.ITEM, Operator.TOTAL, Operator.WHEN])  # these tie no statements together
 
 
 @dataclass(frozen=True)
@@ -98,3 +99,14 @@ def walk_sealed(roots: Iterable[Node]) -> Iterator[Any]:
 
 def item(value: Term, condition: Sentence) -> Sentence:
     return Sentence("implies", None, (condition, Sentence("atom", Operator.ITEM, (value,))))
+
+
+def spelled_out(sentence: Sentence) -> Sentence:
+    """With no seals, and with "-", "/" and "mod" as names, for a reader that knows what those mean."""
+    done: dict[Node, Any] = {}
+    for node in walk([sentence]):
+        name = node.name.value if isinstance(node.name, Operator) else node.name
+        done[node] = type(node)(node.op, name, tuple(done[arg] for arg in node.args))
+        if isinstance(node, Sentence) and is_sealed(node):
+            done[node] = spelled_out(unsealed(node))
+    return done[sentence]  # type: ignore[no-any-return]

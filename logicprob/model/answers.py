@@ -6,6 +6,7 @@ from math import exp, inf, log, nextafter
 from typing import NamedTuple, NoReturn
 
 import numpy as np
+from cachetools import LRUCache
 
 from logicprob.errors import LimitExceeded, SolverError
 from logicprob.inference.graph import ZERO, Graph
@@ -23,6 +24,7 @@ from logicprob.model.model import Model
 from logicprob.model.network import Network
 from logicprob.model.stated import Unfit
 from logicprob.model.symmetry import by_symmetry
+from logicprob.model.tables import Tables, as_network
 from logicprob.proving.portfolio import Outcome, settle
 from logicprob.solvers.problem import Array
 from logicprob.syntax.canonical import FALSE, TRUE, conjoin, conjuncts, from_form, negate
@@ -72,6 +74,7 @@ class Answerer:
 
     def __init__(self, model: Model) -> None:
         self.model, self.knowledge, self.inference = model, model.knowledge, model.inference
+        self.tables: LRUCache[object, tuple[Tables | None, list[Sentence]]] = LRUCache(8)
 
     def by_cases(self, scope: Scope, form: Sentence, given: Sequence[Sentence]) -> tuple[list[bool], bool]:
         """Whether the ground clauses let the form be false, and true; and whether there is no more to know."""
@@ -181,6 +184,9 @@ class Answerer:
         form, truth = unsigned(asked.form), unsigned(asked.form) is asked.form
         if not given and (odds := self.lone_odds(form)) is not None:
             return _open(odds if truth else -odds, Effort("exact", rows=1))
+        if (found := self.by_tables(form, given)) is not None:
+            false, true = found.values if truth else found.values[::-1]
+            return _certain(true > false) if min(false, true) == ZERO else _open(true - false, Effort(found.how, found.rows))
         if (share := by_symmetry(self.model, asked.form, [statement.form for statement in given])) is not None:
             odds = 0 if share in (0, 1) else log(share.numerator) - log(share.denominator - share.numerator)
             return _certain(share == 1) if share in (0, 1) else _open(odds, Effort("exact"))
@@ -204,6 +210,20 @@ class Answerer:
             if -abs(true - false) < _SUSPICIOUS and self.is_impossible([*conditions, unlikely]):
                 return _certain((true > false) == truth)
         return _open(true - false if truth else false - true, effort._replace(cut_short=cut_short or effort.cut_short))
+
+    def by_tables(self, form: Sentence, given: list[Statement]) -> Result | None:
+        """If all that bears on it is a Bayesian network, the evidence is possible, and the worlds can be counted."""
+        conditions, groups = [part for g in given for part in conjuncts(g.form)], self.knowledge.groups
+        near = groups.around([form, *conditions])
+        if groups.bounding or isinstance(self.inference.level, int) or not any(group.believes for group in near):
+            return None
+        if (key := tuple((group, len(group.parts)) for group in near)) not in self.tables:
+            self.tables[key] = as_network([part for group in near for part in group.parts])
+        tables, observed = self.tables[key]
+        if (posed := tables and tables.graph(form, [*observed, *conditions])) is None:
+            return None
+        found = self.inference.marginal(*posed)
+        return found if found.values.max() > ZERO and (found.how == "exact" or found.values.min() > ZERO) else None
 
     def is_impossible(self, forms: list[Sentence]) -> bool:
         scope = self.knowledge.groups.scope(forms, whole=True)

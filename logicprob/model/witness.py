@@ -83,7 +83,7 @@ class Witness:
                     for parent in found[1].condition:
                         self.children[parent].append(found[0])
             elif part.role == "assume" and self.only_lists(part.form) and not self.is_known(part.form):
-                if listed := _listing(part.form):
+                if listed := listing(part.form):
                     self.ranges[listed[0]] = listed[1]
                     self.values |= listed[1]
             elif part.is_fact and part.role != "rule":
@@ -94,7 +94,7 @@ class Witness:
         return any(subject in self.homes or subject in self.ranges for subject in self.subjects(form))
 
     def only_lists(self, form: Sentence) -> bool:
-        if listed := _listing(form):
+        if listed := listing(form):
             return listed[0] not in self.values and self.ranges.keys().isdisjoint([listed[0], *listed[1]])
         sides = form.args[0].args if form.op == "not" and form.args[0].op == "equals" else ()
         return bool(sides) and all(is_value(side) and side not in self.ranges for side in sides)
@@ -158,7 +158,7 @@ class Witness:
         return reachable([subject], self.children).keys().isdisjoint(row.condition)
 
 
-def _listing(form: Sentence) -> tuple[Term, frozenset[Term]] | None:
+def listing(form: Sentence) -> tuple[Term, frozenset[Term]] | None:
     """A name and its values, if the form is like `die = 1 | die = 2`."""
     [clause, *others] = clauses(form) or [()]
     if (

@@ -63,6 +63,7 @@ class Graph:
     plates: list[Plate] = field(default_factory=list)
     rows: Sequence[int] = ()
     latent: Sequence[int] = ()
+    is_ordered: bool = False  # whether its variables are numbered to keep a sweep through them narrow
 
     def factors(self) -> list[Factor]:
         if any(block.pairs is not None for block in self.blocks):

@@ -11,6 +11,7 @@ import numpy as np
 
 from logicprob.errors import LimitExceeded
 from logicprob.inference.elimination import eliminate, plan, simplified, sum_out, without_plates
+from logicprob.inference.frontier import sweep
 from logicprob.inference.graph import ZERO, Factor, Graph, TooLarge, aligned, indicator, product
 from logicprob.inference.propagation import belief
 from logicprob.inference.sampling import estimate
@@ -61,6 +62,9 @@ class Inference:
             needed = graph.ancestral([variable])
             rows = sum(len(block.variables) for block in needed.blocks)
             budget = EXACT if self.level == "exact" else AUTO
+            with suppress(TooLarge):
+                if graph.is_ordered:
+                    return Result(sweep(needed, variable), "exact", rows)
             for how, way in _WAYS:
                 with suppress(TooLarge):
                     if how == "exact" or self.level == "auto":

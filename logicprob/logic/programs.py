@@ -78,6 +78,7 @@ class LogicProgram:
         found += self.unlisted(found)
         self.defined = {symbol(rule.head) for rule in found}
         self.cycles = self.stratified(found)
+        self.known: dict[Sentence, list[tuple[Derivation, Binding, list[Sentence]]]] = {}
         self.ground: defaultdict[Sentence, list[Derivation]] = defaultdict(list)
         self.general: defaultdict[Symbol, list[Derivation]] = defaultdict(list)
         self.rows: dict[Symbol, dict[Values, None]] = {p: {} for p in self.cycles if self.governs(p)}  # unless open-ended
@@ -268,13 +269,19 @@ class LogicProgram:
         rows = self.rows.get(symbol(form)) if form.op == "atom" else None
         return form is FALSE or (rows is not None and form.args not in rows and all(map(self.ranges.is_fixed, form.args)))
 
-    def deriving(self, atom: Sentence) -> Iterator[tuple[Derivation, Binding, list[Sentence]]]:
+    def is_in_doubt(self, node: Node) -> bool:
+        """Whether it is an atom about fixed values that only the rules can settle."""
+        return node.op == "atom" and self.governs(symbol(node)) and all(map(self.ranges.is_fixed, node.args))
+
+    def deriving(self, atom: Sentence) -> list[tuple[Derivation, Binding, list[Sentence]]]:
         """The instances that have this ground atom as their head."""
         if (rows := self.rows.get(symbol(atom))) is not None and atom.args not in rows:
-            return
-        for rule in (*self.ground.get(atom, ()), *self.general.get(symbol(atom), ())):
-            if (start := self.matched(rule.head, atom.args, {})) is not None:
-                yield from ((rule, *found) for found in self.instances(rule, start))
+            return []
+        if atom not in self.known:
+            own = (*self.ground.get(atom, ()), *self.general.get(symbol(atom), ()))
+            starts = [(rule, start) for rule in own if (start := self.matched(rule.head, atom.args, {})) is not None]
+            self.known[atom] = [(rule, *found) for rule, start in starts for found in self.instances(rule, start)]
+        return self.known[atom]
 
 
 def _given(said: Said) -> Sentence:

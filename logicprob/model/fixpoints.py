@@ -1,22 +1,23 @@
 """Defined atoms as gates over independent causes and other cells: the least fixed point, as a circuit.
 
 Each ground atom has an equation: it is the disjunction of its rules' bodies. Equations are solved one strongly
-connected component at a time. Where each body has at most one atom of the cycle, as in reachability, that is done by
-Gaussian elimination in the Boolean semiring. Other cycles are unrolled, one round for each of their atoms.
+connected component at a time. Where each body has at most one atom of the cycle, as in reachability, its atoms are
+added one at a time to the transitive closure of those on the frontier. Other cycles are unrolled, one round for each of
+their atoms.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from logicprob.errors import LimitExceeded, OpenEnded
 from logicprob.logic.clauses import leaves
-from logicprob.logic.direction import names_in
+from logicprob.logic.direction import names_in, patterns
 from logicprob.logic.graphs import components
-from logicprob.logic.programs import MAX_ROWS, Binding, Cause, Derivation, LogicProgram
-from logicprob.model.circuit import NO, YES, Circuit, Test, Value, as_test
+from logicprob.logic.programs import Binding, Cause, Derivation, LogicProgram
+from logicprob.model.circuit import NO, YES, Circuit, Test, Value, as_test, negation
 from logicprob.syntax.statements import exactly
 from logicprob.syntax.trees import Sentence
 
@@ -32,6 +33,7 @@ class Body(NamedTuple):
 
 
 Equations = dict[Sentence, list[Body]]
+_MOST_ATOMS = 20_000  # that one atom depends on by recursion
 
 
 class Fixpoints:
@@ -39,16 +41,34 @@ class Fixpoints:
         self.cells, self.circuit, self.program = cells, cells.circuit, program
         self.solved: dict[Sentence, Test] = {}
         self.causes: dict[Sentence, int] = {}
+        self.wanted: set[Sentence] = set()  # the atoms that statements or the question will ask for
+        self.has_cycles = False
         self.free: dict[Sentence, Test] = {}
+
+    def expect(self, leaves: Iterable[Sentence]) -> None:
+        """Note what will be asked for, here or by a higher stratum, so that each cycle is solved once for all of it."""
+        self.wanted.update(atom for leaf in leaves for atom in patterns(leaf) if isinstance(atom, Sentence))
+        seen = set(waiting := [atom for atom in self.wanted if self.program.is_in_doubt(atom)])
+        for atom in waiting:
+            for rule, _, parts in self.program.deriving(atom) if len(seen) < _MOST_ATOMS else ():
+                for other in (node for part in parts for node in patterns(part) if self.program.is_in_doubt(node)):
+                    assert isinstance(other, Sentence)
+                    self.wanted.update([other] * (not self.program.is_recursive(rule, other)))
+                    waiting += [other] * (other not in seen)
+                    seen.add(other)
 
     def test(self, atom: Sentence) -> Test:
         if atom not in self.solved:
             equations = self.explored(atom)
             edges = {head: [other for body in own for other in body.atoms] for head, own in equations.items()}
-            for cycle in components([atom], edges):
-                own = {head: list(map(self.with_solved, equations[head])) for head in cycle if head in equations}
+            cycles = [cycle for cycle in components([atom], edges) if cycle[0] in equations]
+            place = {head: number for number, cycle in enumerate(cycles) for head in cycle}
+            self.wanted.update([atom], (o for head, own in edges.items() for o in own if place.get(o) != place[head]))
+            for cycle in cycles:
+                own = {head: list(map(self.with_solved, equations[head])) for head in cycle}
                 is_linear = all(len(body.atoms) < 2 for bodies in own.values() for body in bodies)
-                self.solved |= (eliminated if is_linear else unrolled)(self.circuit, own)
+                self.has_cycles |= len(own) > 1
+                self.solved |= reached(self.circuit, own, self.wanted) if is_linear else unrolled(self.circuit, own)
             self.cells.fresh += equations
         return self.solved[atom]
 
@@ -59,7 +79,7 @@ class Fixpoints:
             if atom not in found and atom not in self.solved:
                 found[atom] = [body for own in self.program.deriving(atom) for body in self.bodies(atom, *own)]
                 waiting += [other for body in found[atom] for other in body.atoms]
-                if len(found) > MAX_ROWS // 10:
+                if len(found) > _MOST_ATOMS:
                     raise LimitExceeded(f"the recursion of {atom.name} is over something open-ended; bound its terms")
         return found
 
@@ -111,35 +131,66 @@ def _sum_of_products(circuit: Circuit, products: Sequence[Sequence[Test]]) -> Va
     return circuit.named(circuit.any_of([circuit.all_of(tests) for tests in products]))
 
 
-def eliminated(circuit: Circuit, equations: Equations) -> dict[Sentence, Test]:
-    """In the least solution an atom is no reason for itself, so its equation can be put in wherever it stands.
+def sweeping(equations: Equations) -> Iterator[tuple[Sentence, list[Sentence]]]:
+    """The atoms in an order that keeps the frontier small, each with those that it takes off the frontier."""
+    ahead: dict[Sentence, set[Sentence]] = {head: set() for head in equations}  # the neighbours that are yet to come
+    for head, other in ((head, other) for head, own in equations.items() for body in own for other in body.atoms):
+        ahead[head].update({other} - {head})
+        ahead[other].update({head} - {other})
+    waiting, frontier = dict.fromkeys(equations), list[Sentence]()
 
-    The one with the fewest neighbours goes first. The first of the equations, which was asked for, goes last.
+    def cost(atom: Sentence) -> tuple[int, int, int]:
+        behind = [place for place, other in enumerate(frontier) if atom in ahead[other]]
+        growth = bool(ahead[atom]) - sum(len(ahead[frontier[place]]) == 1 for place in behind)
+        return growth, min(behind, default=len(frontier)), len(ahead[atom])
+
+    while waiting:
+        near = set[Sentence]().union(*(ahead[other] for other in frontier))
+        del waiting[atom := min((own for own in waiting if own in near or not near), key=cost)]
+        frontier.append(atom)
+        for other in (*frontier, *ahead[atom]):
+            ahead[other].discard(atom)
+        yield atom, [other for other in frontier if not ahead[other]]
+        frontier = [other for other in frontier if ahead[other]]
+
+
+def reached(circuit: Circuit, equations: Equations, wanted: Container[Sentence]) -> dict[Sentence, Test]:
+    """The wanted atoms of a cycle in which each body is one step from another atom, or from none.
+
+    Among the atoms added so far, `holds` says which are derived, and `leads` whether one would derive another. That is
+    taken as false once either holds, so that worlds with the same future have the same gates.
     """
-    rows: dict[Sentence, dict[Sentence | None, Test]] = {}  # for each atom, its coefficients, and its constant
-    users: defaultdict[Sentence | None, dict[Sentence, None]] = defaultdict(dict)
-    for head, bodies in equations.items():
-        terms = defaultdict(list)
-        for test, atoms in (body for body in bodies if body.test is not NO and head not in body.atoms):
-            terms[atoms[0] if atoms else None].append([test])
-        rows[head] = {other: _sum_of_products(circuit, products) for other, products in terms.items()}
-        for other in terms:
-            users[other][head] = None
-    order, last = [], next(iter(equations), None)
-    while rows:
-        atom = min(rows, key=lambda own: (own is last, len(rows[own]) * len(users[own])))
-        order.append((atom, row := rows.pop(atom)))
-        for other in row:
-            del users[other][atom]
-        for user in users.pop(atom, {}):
-            factor = rows[user].pop(atom)
-            for other in (other for other in row if other is not user):
-                rows[user][other] = _sum_of_products(circuit, [[rows[user].get(other, NO)], [factor, row[other]]])
-                users[other][user] = None
-    found: dict[Sentence, Test] = {}
-    for atom, row in reversed(order):
-        found[atom] = _sum_of_products(circuit, [[t, YES if other is None else found[other]] for other, t in row.items()])
-    return found
+    steps: defaultdict[tuple[Sentence | None, Sentence], list[Test]] = defaultdict(list)
+    for head, (test, atoms) in ((head, body) for head, own in equations.items() for body in own):
+        steps[atoms[0] if atoms else None, head].append(test)
+    holds: dict[Sentence, Test] = {}
+    leads: dict[tuple[Sentence, Sentence], Test] = {}
+    frontier: list[Sentence] = []
+    for new, finished in sweeping(equations):
+        ins = [(atom, test) for atom in frontier for test in steps.get((atom, new), ())]
+        outs = [(atom, test) for atom in frontier for test in steps.get((new, atom), ())]
+        own = _sum_of_products(circuit, [*([test] for test in steps[None, new]), *([holds[a], test] for a, test in ins)])
+        frontier = [atom for atom in frontier if atom not in finished]
+        kept = [atom for atom in holds if atom in frontier or atom in wanted]
+        into = {i: _sum_of_products(circuit, [[_led(leads, i, a), test] for a, test in ins]) for i in frontier}
+        onto = {j: _sum_of_products(circuit, [[_led(leads, a, j), test] for a, test in outs]) for j in kept}
+        holds = {j: _sum_of_products(circuit, [[holds[j]], [own, onto[j]]]) for j in kept}
+        paths = {(i, j): [[_led(leads, i, j)], [into[i], onto[j]]] for i in frontier for j in kept if i is not j}
+        if new not in finished or new in wanted:
+            holds[new] = own
+            paths |= {(i, new): [[into[i]]] for i in frontier}
+        if new not in finished:
+            frontier.append(new)
+            paths |= {(new, j): [[onto[j]]] for j in kept}
+        leads = {
+            (i, j): _sum_of_products(circuit, [[*way, negation(holds[i]), negation(holds[j])] for way in ways])
+            for (i, j), ways in paths.items()
+        }
+    return holds
+
+
+def _led(leads: dict[tuple[Sentence, Sentence], Test], start: Sentence, end: Sentence) -> Test:
+    return YES if start is end else leads[start, end]
 
 
 def unrolled(circuit: Circuit, equations: Equations) -> dict[Sentence, Test]:

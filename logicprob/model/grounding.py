@@ -77,6 +77,8 @@ class Grounding:
     def __init__(self, view: View, pairs: frozenset[Pair]) -> None:
         self.view, self.program, self.computed = view, view.program, view.program.computed
         self.cells = Cells(view.program, pairs, view.strict)
+        if self.cells.fixpoints is not None:
+            self.cells.fixpoints.expect([*view.seeds, *self.program.standing])
         self.circuit = self.cells.circuit
         self.anchors = dict.fromkeys([*self.program.anchors, *view.named])
         self.sorts = self.program.sorts

@@ -137,7 +137,9 @@ class Network:
         rows = list(self.rows) if in_mind else []
         blocks = self.ancestors([*rows, *(variable for own in evidence for variable in own.scope), *variables], circuit)
         hypotheses = [cell for cell, name in self.grounding.cells.names.items() if name.op == "forall"]
-        return Graph(blocks, evidence, self.plates(blocks), rows, [*hypotheses, *self.weights.blocks]), variables
+        fixpoints = self.grounding.cells.fixpoints
+        is_ordered = fixpoints is not None and fixpoints.has_cycles
+        return Graph(blocks, evidence, self.plates(blocks), rows, [*hypotheses, *self.weights.blocks], is_ordered), variables
 
     def plates(self, blocks: list[Block]) -> list[Plate]:
         """The variables that are about a folded individual, with all that depend on them."""

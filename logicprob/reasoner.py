@@ -304,7 +304,7 @@ class Reasoner:
         asked = read_belief(sentence, given, names := read_names(each))
         if len(names) != 1 or not free_variables(asked.sentence, asked.given, names):
             raise LogicprobError("ranking takes a sentence with one free variable, as in `rank Guilty(x)`")
-        atoms = [node for node in mentioned(self._engine.model) if isinstance(node, Sentence)]
+        atoms = [node for node in mentioned(self._engine.model) if node.op == "atom" and node.name != "<"]
         numerals = [arg for atom in atoms for arg in atom.args if is_natural(arg)]
         chances: dict[Any, float] = {}
         for who in dict.fromkeys([*self.individuals(), *sorted(numerals, key=_plain)]):

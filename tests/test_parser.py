@@ -23,12 +23,12 @@ from logicprob.syntax.trees import variable
         ("all x y: L(x, y)", "forall x, y. L(x, y)"),
         ("∃x P(x) → A", "(exists x. P(x)) -> A"),
         ("A & ~forall x. P(x) | B", "A & ~(forall x. (P(x) | B))"),
-        ("a ≠ b & a ≥ b & a > b", "~(a = b) & (b < a | b = a) & b < a"),
+        ("a ≠ b & a ≥ b & a > b", "~(a = b) & a >= b & b < a"),
+        ("forall x in(x, mod) & a ∈ D", "(forall x. in(x, mod)) & a in D"),
+        ("a - b - c mod 2 * d = 0", "(a - b) - ((c mod 2) * d) = 0"),
         ("2 × 3 · 4 ≤ 5", "2 * 3 * 4 <= 5"),
         ("SSS0 = S(4)", "3 = 5"),
         ("forall x. P(SSx)", "forall x. P(S(S(x)))"),
-        ("distinct(a, b, c)", "a != b & a != c & b != c"),
-        ("one_of(A, B)", "(A | B) & ~(A & B)"),
         ('P(“mr.smith”, "ann")', 'P("mr.smith", ann)'),
         ("P(cafe\u0301)", "P(caf\u00e9)"),
         ("\tA\u00a0&\r\n B  # why", "A & B"),
@@ -36,6 +36,20 @@ from logicprob.syntax.trees import variable
 )
 def test_reads_as(text, same):
     assert lp.parse(text) == lp.parse(same)
+
+
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [
+        ("a >= b", "b < a | b = a"),
+        ("a < b = c", "a < b & b = c"),
+        ("distinct(a, b, c)", "a != b & a != c & b != c"),
+        ("one_of(A, B)", "(A | B) & ~(A & B)"),
+        ("exists x in {a, b}. P(x)", "exists x. (x = a | x = b) & P(x)"),
+    ],
+)
+def test_a_shorthand_stands_for(text, meaning):
+    assert lp.equivalent(text, meaning) and str(lp.parse(text)) == text
 
 
 @pytest.mark.parametrize("name", ["android", "order", "True", "y1984", "o'hara", "किताब", "_a", "Sam", "notable"])

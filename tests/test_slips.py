@@ -60,14 +60,16 @@ def test_one_sentence_is_not_read_as_a_list_of_letters():
 @pytest.mark.parametrize(
     ("line", "ours"),
     [
-        ("0.4::sunny.", "believe 0.3 Rain"),
+        ("0.4::sunny.", "define 0.3 Rain"),
         ("believe 0.4::Sunny", "believe 0.3 Rain"),
-        ("warm :- sunny.", "-> Wet(x)"),
-        ("assume Warm :- Sunny", "-> Wet(x)"),
+        ("warm :- sunny.", "define Wet(x) if"),
+        ("assume Warm :- Sunny", "define Wet(x) if"),
         ("prob \\+ Sunny", "~Rain"),
         ("query(warm).", "prob Rain"),
         ("evidence(warm, true).", "observe ~Rain"),
-        ("assume exactly(2, A, B, C)", "one_of(A, B, C)"),
+        ("assume exactly(2, A, B, C)", "count{A, B, C} = 2"),
+        ("variable rain {", "weather in {sun, rain}"),
+        ("prob n % 2 = 0", "n mod 2"),
         ("prob AtMost(1, A, B)", "counts nothing"),
     ],
 )

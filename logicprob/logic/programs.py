@@ -7,6 +7,7 @@ with every uncertain literal taken as true. A predicate is *open-ended* if they 
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count, product
@@ -112,14 +113,11 @@ class LogicProgram:
             target, given = (self.read(opened(s, said.each, self.computed)) for s in (said.sentence, _given(said)))
             heads = [leaf for leaf in leaves(target) if leaf.name in self.closed]
             found += [Derivation(head, conjuncts(given), said, is_free=True) for head in heads]
-        accounts = [rule.head for rule in found if rule.body or rule.is_free]
-        accounts += [opened(h, s.each, self.computed) for s in sources.declared if s.shares for h in s.heads]
-        for form in sources.observed:
-            for rule in self.forced(form, is_free=form.op != "atom"):
-                alike = (head for head in accounts if symbol(head) == symbol(rule.head))
-                if not any(self.matched(head, rule.head.args, {}) is not None for head in alike):
-                    found.append(rule)
-        return found
+        seen = [rule for form in sources.observed for rule in self.forced(form, is_free=form.op != "atom")]
+        if not seen or not (any(said.shares for said in sources.declared) or any(r.body or r.is_free for r in found)):
+            return found + seen
+        unseen = LogicProgram(sources._replace(observed=()), copy(self.ranges), self.read)
+        return found + [rule for rule in seen if rule.variables or not unseen.deriving(rule.head)]
 
     def forced(self, form: Sentence, is_free: bool) -> Iterator[Derivation]:
         """A clause with several closed atoms to choose from, or with one deep inside, leaves them free."""

@@ -17,6 +17,7 @@ from logicprob.logic.statements import DECLARED, Part, Statement
 from logicprob.model.program import anyone
 from logicprob.model.stated import slack
 from logicprob.syntax.canonical import TRUE, conjuncts
+from logicprob.syntax.declarations import members
 from logicprob.syntax.statements import Interval, Said, exactly
 from logicprob.syntax.substitution import put_terms
 from logicprob.syntax.trees import Node, Sentence, Term
@@ -57,6 +58,7 @@ class Witness:
         self.rows: defaultdict[Node, list[_Row]] = defaultdict(list)
         self.children: defaultdict[Node, list[Node]] = defaultdict(list)
         self.ranges: dict[Node, frozenset[Term]] = {}
+        self.domains: set[str] = set()
         self.values: set[Term] = set()
         self.general: set[object] = set()  # the symbols of statements about everyone, and of observations
 
@@ -73,7 +75,8 @@ class Witness:
     def catch_up(self) -> None:
         for part in self.groups.parts[self.read :]:
             if part.statement.kind == "domain":  # that names differ is no obstacle
-                self.general.add((part.statement.said.predicate, 1))
+                self.domains.add(part.statement.said.predicate)
+                self.values.update(members(part.statement.said))
             elif part.role in DECLARED or part.statement.said.each or any(leaf.op == "forall" for leaf in leaves(part.form) if part.is_fact):
                 self.general.update(self.groups.keys(part.form))
             elif part.role == "believe":
@@ -115,7 +118,7 @@ class Witness:
 
     def setting(self, literal: Sentence) -> Setting | None:
         if (atom := unsigned(literal)).op == "atom":
-            is_plain = atom.depth <= 1 and atom.name != "<" and self.ranges.keys().isdisjoint(atom.args)
+            is_plain = atom.depth <= 1 and atom.name not in ("<", *self.domains) and self.ranges.keys().isdisjoint(atom.args)
             return (atom, atom is literal) if is_plain else None
         both_ways = (literal.args, literal.args[::-1]) if literal.op == "equals" else ()
         return next(((term, value) for term, value in both_ways if value in self.ranges.get(term, ())), None)

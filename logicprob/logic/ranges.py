@@ -40,9 +40,9 @@ class Ranges:
     equated: frozenset[Term] = frozenset()  # names that are said to equal another
     closed: frozenset[object] = frozenset()  # predicates with no true rows but those in `relations`, at any arity
 
-    def is_fixed(self, term: Node) -> bool:
+    def is_fixed(self, term: Term) -> bool:
         """Whether it is a value that equals no other such."""
-        return term.op == "numeral" or (term in self.unique and term not in self.terms)
+        return term.op == "numeral" or (term in self.unique and not self.of(term))
 
     def of(self, term: Term) -> Values | None:
         found = self.terms.get(term) or (self.terms.get(symbol(term)) if term.args else None)

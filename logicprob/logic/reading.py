@@ -60,7 +60,8 @@ class Reader:
         if form.op == "not":
             return negate(self.visit(form.args[0], expand))
         if form.op == "equals" and not is_sealed(form):
-            return FALSE if all(map(self.ranges.is_fixed, form.args)) else form
+            # A name and a numeral are left alone, since that may be what gives the name its range.
+            return FALSE if form.args[1].op != "numeral" and all(map(self.ranges.is_fixed, form.args)) else form
         if form.op == "atom" and symbol(form) not in self.definitions:
             return form
         if form not in self.done:

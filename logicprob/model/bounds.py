@@ -15,12 +15,12 @@ from logicprob.logic.groups import Scope
 from logicprob.logic.knowledge import Knowledge
 from logicprob.model.cells import formula
 from logicprob.model.circuit import YES, Circuit, Test, as_factor
-from logicprob.model.grounding import Grounding
+from logicprob.model.grounding import Belief, Grounding
 from logicprob.model.model import Model, Question
 from logicprob.model.program import is_anyone
 from logicprob.model.stated import ends, event, slack
 from logicprob.syntax.canonical import TRUE, conjoin, negate
-from logicprob.syntax.trees import Sentence
+from logicprob.syntax.trees import Sentence, Term
 
 _OBSERVATIONS = 200  # that are followed one by one; leaving the others unexamined only widens the bounds
 _ANYTHING = Sentence("atom", ("something else",))  # stands for observations of which nothing is believed
@@ -65,8 +65,13 @@ class Worlds:
 
     def is_infeasible(self, rounded: bool) -> bool:
         # What is believed of every bird says nothing of someone who is assumed to be none.
-        optional = [not all(map(is_anyone, belief.values)) for belief in self.grounding.beliefs]
+        optional = [not all(map(is_anyone, belief.values)) or self.is_row(belief) for belief in self.grounding.beliefs]
         return bounds.is_infeasible(*self.program(YES, rounded), optional)
+
+    def is_row(self, belief: Belief) -> bool:
+        """A table over listed states has rows for all its parents' states, even those that cannot go together."""
+        names, scope = self.grounding.cells.names, (*belief.target.scope, *belief.condition.scope)
+        return len(belief.condition.scope) > 0 and all(isinstance(names.get(cell), Term) for cell in scope)
 
     def is_rounded(self) -> bool:
         """Whether the stated numbers can all hold only if they are taken as rounded."""

@@ -174,7 +174,7 @@ class Cells:
             return NO
         for bound, other in ((left, right), (right, left)):
             if bound.op == "numeral" and bound.name <= _COMPARED:
-                self.equate([other], list(map(numeral, range(bound.name + 1))))
+                self.equate([other], list(map(numeral, range(int(bound.name) + 1))))
                 return YES if bound is left else NO
         self.equate([left], [right])
         if left.digest > right.digest:

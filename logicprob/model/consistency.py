@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import count
 
-from logicprob.errors import Contradiction
+from logicprob.errors import Contradiction, OpenEnded
 from logicprob.logic.clauses import leaves
 from logicprob.logic.groups import Scope
 from logicprob.logic.knowledge import Knowledge, contradiction
@@ -60,7 +61,9 @@ def conflict(parts: list[Part], is_impossible: Callable[[Scope], bool]) -> list[
 
     def fails(statements: Sequence[Statement]) -> bool:
         chosen = set(statements)
-        return is_impossible(Scope([part for part in parts if part.statement in chosen], [], []))
+        with suppress(OpenEnded):  # without the statement that lists a range, nothing can be shown
+            return is_impossible(Scope([part for part in parts if part.statement in chosen], [], []))
+        return False
 
     every = list(dict.fromkeys(part.statement for part in parts))
     if not fails(every):

@@ -208,7 +208,8 @@ class Program:
         for universal in dict.fromkeys([*self.named, *laws]):
             law, symbols = negate(universal) if is_generic(universal) else universal, vocabulary(universal).symbols
             bits = shared_size(universal)
-            weight = story.prior.log_weight(bits) if stated.isdisjoint(symbols) else (1 - bits) * log(2)
+            is_decided = not stated.isdisjoint(symbols) or (bool(symbols) and all(map(story.reader.governs, symbols)))
+            weight = (1 - bits) * log(2) if is_decided else story.prior.log_weight(bits)
             weight += story.prior.log_identity * _limits_things(law, self.computed)
             odds[universal] = spikes.get(universal, weight if law is universal else -weight)
             tier = symbols[0][1] if universal in spikes else min(bits, 900)

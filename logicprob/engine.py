@@ -119,7 +119,9 @@ class Engine:
             return bool(scope.believed()) and has_no_room(trial.model, scope, [])
 
         parts = trial.knowledge.groups.scope([statement.topic for statement in new], whole=True).parts
-        if (found := consistency.conflict([part for part in parts if part.role != "consider"], is_impossible)) is not None:
+        if (
+            found := consistency.conflict([part for part in parts if part.role != "consider"], is_impossible)
+        ) is not None:
             raise contradiction(new, found)
 
     def check(self, statements: list[Statement]) -> None:

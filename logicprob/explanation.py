@@ -167,7 +167,9 @@ def _explained(engine: Engine, asked: Statement, answer: Answer) -> Explanation:
         [denial] = engine.read("observe", ~asked.sentence if answer.value else asked.sentence)
         proof = [statement.said for statement in engine.answerer.conflict([denial]) if statement is not denial]
         # What is not derived is false, so every definition has a part in a proof that rests on any.
-        proof += [part.statement.said for part in scope.parts if part.role in DECLARED and part.statement.said not in proof]
+        proof += [
+            part.statement.said for part in scope.parts if part.role in DECLARED and part.statement.said not in proof
+        ]
         return Explanation(asked.sentence, answer, proof, answer.value, [], [], found)
     near = [part.statement for part in scope.parts if part.statement.kind in ("assume", "believe", "domain", *DECLARED)]
     own = set(vocabulary(asked.form).symbols)

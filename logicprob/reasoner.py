@@ -442,7 +442,9 @@ class Reasoner:
         engine.add(statements)
         self._engine = engine
 
-    def _question(self, sentence: SentenceLike, given: SentenceLike | None) -> tuple[Engine, Statement, list[Statement]]:
+    def _question(
+        self, sentence: SentenceLike, given: SentenceLike | None
+    ) -> tuple[Engine, Statement, list[Statement]]:
         engine, (asked, *conditions) = self._read("observe", (sentence,) if given is None else (sentence, given))
         return engine, asked, conditions
 

@@ -156,6 +156,16 @@ def test_a_closed_predicate_holds_only_where_a_statement_says_so(first):
     assert reasoner.prob("Meets(b, a) <-> Polite(b)") == 1
 
 
+def test_a_limited_memory_keeps_the_cases_of_a_closed_predicate():
+    reasoner = told("set memory 1\nclose P\nobserve P(a)\nobserve P(b)\nobserve P(c)")
+    assert reasoner.prob("P(a) & ~P(d)") == 1
+
+
+def test_what_follows_takes_domains_and_definitions_into_account():
+    reasoner = told("domain S = {a, b}\ndefine 0.5 P(a)")
+    assert [reasoner.follows(claim) for claim in ("a != b", "~P(b)", "P(a)")] == [1, 1, 0]
+
+
 def test_a_share_of_the_cases_is_listed():
     reasoner = told("assume Parent(a, b) & Parent(b, c) & Parent(c, d)\nclose 0.75 Parent")
     assert sum(reasoner.prob(f"Parent({a}, {b})") for a, b in product("abcd", repeat=2)) == pytest.approx(4)
@@ -208,6 +218,7 @@ def test_declarations_are_saved_undone_and_retracted(tmp_path):
         ("prob count{x in Person. Rich(x)} = 1", "open-ended"),
         ("define A if ~B\ndefine B if A", "negation must be stratified"),
         ("define Up(x) if Over(x, y) & Up(y) | Top(x)\nprob Up(a)", "open-ended"),
+        ("define N(0)\ndefine N(S(x)) if N(x)", "recursion over something open-ended"),
         ("define 0.6 A; 0.6 B", "add up to 1.2"),
         ("define A & B", "is an atom"),
         ("assume A\ndefine A if false", "contradicts"),

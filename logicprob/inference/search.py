@@ -82,7 +82,9 @@ class Search:
         unsettled = {variable for variable, mask in domains.items() if mask & (mask - 1)}
         while unsettled and total > ZERO:
             members, variables = self.component(unsettled.pop(), unsettled, active)
-            total += self.branch(members, variables, domains) if members else self.alone(variables[0], domains[variables[0]])
+            total += (
+                self.branch(members, variables, domains) if members else self.alone(variables[0], domains[variables[0]])
+            )
         return total
 
     def alone(self, variable: int, mask: int) -> float:

@@ -30,6 +30,8 @@ def after_forgetting(knowledge: Knowledge, learner: Learner, memory: int) -> Kno
     """The knowledge itself if it has no more than that many observations, and otherwise a successor that has not."""
     statements = list(knowledge.statements.values())
     observed = [statement for statement in statements if statement.kind == "observe"]
+    # What is observed near a definition or a closed predicate is about those very individuals, and is kept.
+    observed = [s for s in observed if not any(group.derives for group in knowledge.groups.around([s.form]))]
     if len(observed) <= memory:
         return knowledge
     if not next(_times) % _SWEEP:

@@ -232,12 +232,12 @@ class Groups:
         return is_plain and not any(group.constrains for group in self.around([atom]))
 
     def may_object(self, statement: Statement) -> bool:
-        """Whether a `define` or `close` needs checking. It does not among facts and definitions with no negation."""
+        """Whether a `define` or `close` needs checking. It does not among facts and plain definitions."""
         heads = {symbol(unsealed(head)) for head in statement.said.heads} if statement.kind == "define" else set()
         names = [name for name in self.stated if name[0] == statement.said.predicate] if not heads else []
         is_claimed = any(not self.stated[head] <= set(DECLARED) for head in heads if head in self.stated)
         near = self.find([*self.keys(statement.topic), *names])
-        return is_claimed or _has_negation(statement) or any(group.constrains for group in near)
+        return is_claimed or _is_intricate(statement) or any(group.constrains for group in near)
 
     def is_harmless(self, form: Sentence) -> bool:
         """Whether it plainly cannot contradict what is known, so that adding it needs no proof search.
@@ -268,13 +268,16 @@ def _is_plain(part: Part) -> bool:
 
 def _constrains(part: Part) -> bool:
     if part.role in DECLARED:
-        return _has_negation(part.statement)
-    return part.statement.kind not in ("domain", "consider", "theory") and not (part.role == "assume" and part.form.op == "atom")
+        return _is_intricate(part.statement)
+    return part.statement.kind not in ("domain", "consider", "theory") and not (
+        part.role == "assume" and part.form.op == "atom"
+    )
 
 
-def _has_negation(statement: Statement) -> bool:
-    body = statement.said.given
-    return body is not None and any(n.op not in ("and", "or", "atom") for n in walk([body]) if isinstance(n, Sentence))
+def _is_intricate(statement: Statement) -> bool:
+    """Whether a definition has more to it than atoms about names and variables, with `&` and `|`."""
+    nodes = walk(own for own in (statement.sentence, statement.said.given) if own is not None)
+    return any(node.args and node.op not in ("and", "or", "atom") for node in nodes)
 
 
 def _may_list(form: Sentence) -> bool:

@@ -4,19 +4,20 @@ from collections.abc import Iterable, Sequence
 from functools import reduce
 
 from logicprob.errors import Contradiction, LimitExceeded, ParseError
-from logicprob.logic.arithmetic import Computed, normalise
+from logicprob.logic.arithmetic import Computed, equation, normalise
 from logicprob.logic.clauses import Symbol, remembered, symbol
 from logicprob.logic.groups import Groups, Scope
 from logicprob.logic.islands import with_stand_ins
 from logicprob.logic.prover import Prover
 from logicprob.logic.statements import DECLARED, Statement
 from logicprob.logic.theories import Theory
-from logicprob.syntax.canonical import TRUE, conjuncts
+from logicprob.syntax.canonical import TRUE, conjoin, conjuncts
+from logicprob.syntax.declarations import members
 from logicprob.syntax.parser import both_roles
 from logicprob.syntax.printer import excerpt
 from logicprob.syntax.seals import Operator, walk_sealed
 from logicprob.syntax.statements import Kind, Said, free_variables
-from logicprob.syntax.trees import Node, Sentence, atom, walk
+from logicprob.syntax.trees import Node, Sentence, apply, atom, numeral, walk
 
 MAX_DEPTH = 10_000  # of a canonical form
 MAX_QUANTIFIERS = 50
@@ -91,6 +92,9 @@ class Knowledge:
         scope = self.groups.scope([statement.form for statement in new])
         by_form = {part.statement.form: part.statement for part in scope.facts()}
         by_form |= {statement.form: statement for statement in new if statement.form not in by_form}
+        by_form = {
+            conjoin([form, *_told_apart(own)]) if own.kind == "domain" else form: own for form, own in by_form.items()
+        }
         prover = Prover([], by_form, self.theory.computed)
         core = prover.refute(list(by_form))
         return None if core is None else [by_form[form] for form in prover.shrink(core)]
@@ -99,10 +103,17 @@ class Knowledge:
 def contradiction(new: list[Statement], conflict: list[Statement], advice: str = "") -> Contradiction:
     refused = [statement for statement in conflict if statement in new] or new
     lines = [f"  {old.describe()}" for old in conflict if old not in refused]
-    head = " and ".join(s.describe() if s.kind in ("believe", "domain", *DECLARED) else excerpt(s.sentence) for s in refused)
+    head = " and ".join(
+        s.describe() if s.kind in ("believe", "domain", *DECLARED) else excerpt(s.sentence) for s in refused
+    )
     verdict = "contradicts:" if lines else "cannot be true"
     message = "\n".join([f"{head} {verdict}", *lines, *[advice] * bool(advice)])
     return Contradiction(message, [old.sentence for old in conflict])
+
+
+def _told_apart(domain: Statement) -> list[Sentence]:
+    """That its names differ from all others in domains, in one equation each: they have different serial numbers."""
+    return [equation(apply(("serial",), name), numeral(abs(name.digest))) for name in members(domain.said)]
 
 
 def _declares(old: Said, wanted: Said) -> bool:

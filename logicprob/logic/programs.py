@@ -20,7 +20,7 @@ from logicprob.logic.definitions import opened
 from logicprob.logic.direction import names_in
 from logicprob.logic.graphs import components
 from logicprob.logic.quantifiers import instance, put
-from logicprob.logic.ranges import Ranges, Values
+from logicprob.logic.ranges import MAX_VALUES, Ranges, Values
 from logicprob.logic.statements import vocabulary
 from logicprob.syntax.canonical import FALSE, TRUE, conjoin, conjuncts, negate
 from logicprob.syntax.printer import shorten
@@ -28,7 +28,7 @@ from logicprob.syntax.statements import Said
 from logicprob.syntax.trees import Node, Sentence, Term, variable, walk
 
 Binding = dict[Node, Node]
-MAX_ROWS = 200_000  # of one recursive predicate
+MAX_ROWS = 200_000  # of one predicate
 
 
 class Sources(NamedTuple):
@@ -82,7 +82,9 @@ class LogicProgram:
         self.known: dict[Sentence, list[tuple[Derivation, Binding, list[Sentence]]]] = {}
         self.ground: defaultdict[Sentence, list[Derivation]] = defaultdict(list)
         self.general: defaultdict[Symbol, list[Derivation]] = defaultdict(list)
-        self.rows: dict[Symbol, dict[Values, None]] = {p: {} for p in self.cycles if self.governs(p)}  # unless open-ended
+        self.rows: dict[Symbol, dict[Values, None]] = {
+            p: {} for p in self.cycles if self.governs(p)
+        }  # unless open-ended
         self.index: defaultdict[tuple[Symbol, int, Node], list[Values]] = defaultdict(list)
         self.rules = [branch for rule in found for branch in self.branches(self.with_plain_head(rule))]
         by_cycle = defaultdict(list)
@@ -196,6 +198,7 @@ class LogicProgram:
         for rule, atom in ((r, a) for r in own for a in r.body if a.op == "atom" and self.is_recursive(r, a)):
             using[symbol(atom)].append((rule, atom))
         waiting: list[tuple[Derivation, Binding | None]] = [(rule, {}) for rule in own]
+        numbers: set[Term] = set()  # that recursion has worked out
         for rule, start in waiting:
             for binding, _ in [] if start is None else list(self.instances(rule, start)):
                 head = replace(rule.head, binding, self.computed)
@@ -203,6 +206,12 @@ class LogicProgram:
                     for predicate in {symbol(other.head) for other in own}:
                         del self.rows[predicate]
                     return
+                numbers.update(term for term in head.args if start and term.op == "numeral")
+                if len(numbers) > MAX_VALUES:
+                    raise LimitExceeded(
+                        f"`{rule.describe()}` is a recursion over something open-ended: it has reached "
+                        f"{MAX_VALUES:,} different numbers; bound its variables, as with `x in 0..100`"
+                    )
                 if self.is_new(head):
                     waiting += [(other, self.matched(atom, head.args, {})) for other, atom in using[symbol(head)]]
 
@@ -212,7 +221,7 @@ class LogicProgram:
         if atom.args in rows:
             return False
         if len(rows) >= MAX_ROWS:
-            raise LimitExceeded(f"{atom.name} has over {MAX_ROWS:,} cases, and may have no end; bound its variables")
+            raise LimitExceeded(f"{atom.name} has over {MAX_ROWS:,} cases; give its variables smaller ranges")
         rows[atom.args] = None
         for place, value in enumerate(atom.args):
             self.index[symbol(atom), place, value].append(atom.args)
@@ -265,7 +274,9 @@ class LogicProgram:
 
     def is_ruled_out(self, form: Sentence) -> bool:
         rows = self.rows.get(symbol(form)) if form.op == "atom" else None
-        return form is FALSE or (rows is not None and form.args not in rows and all(map(self.ranges.is_fixed, form.args)))
+        return form is FALSE or (
+            rows is not None and form.args not in rows and all(map(self.ranges.is_fixed, form.args))
+        )
 
     def is_in_doubt(self, node: Node) -> bool:
         """Whether it is an atom about fixed values that only the rules can settle."""

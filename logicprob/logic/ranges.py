@@ -90,7 +90,11 @@ class Ranges:
         small, large = leaf.args if truth else leaf.args[::-1]
         gap, found = int(is_order and truth), list[Support]([None])
         for inner, outer in [(small, large)] if is_order else [(small, large), (large, small)]:
-            if (span := self.span(outer)) and not needs_seal([inner]) and _is_part(subject, inner, products=not is_order and span.start > 0):
+            if (
+                (span := self.span(outer))
+                and not needs_seal([inner])
+                and _is_part(subject, inner, products=not is_order and span.start > 0)
+            ):
                 found.append(range(span.stop - gap))
         if large is subject and (span := self.span(small)):
             found.append(range(max(span.start + gap, 0), _ENDLESS))

@@ -28,7 +28,9 @@ class _TooManyCases(Exception):
 
 
 class Reader:
-    def __init__(self, ranges: Ranges, definitions: dict[Symbol, Definition], logic: LogicProgram | None = None) -> None:
+    def __init__(
+        self, ranges: Ranges, definitions: dict[Symbol, Definition], logic: LogicProgram | None = None
+    ) -> None:
         self.ranges, self.definitions, self.computed = ranges, definitions, ranges.computed
         self.done: dict[Sentence, Sentence] = {}
         self.cases, self.logic = 0, logic
@@ -92,7 +94,9 @@ class Reader:
                 cases.append(for_all(name, part))
                 continue
             self.spend(len(values))
-            cases += [either(self.visit(put(part, name, value, self.computed)), _is_negative(value)) for value in values]
+            cases += [
+                either(self.visit(put(part, name, value, self.computed)), _is_negative(value)) for value in values
+            ]
         return conjoin(cases)
 
     def is_idle(self, part: Part) -> bool:
@@ -212,5 +216,10 @@ def _subjects(fact: Sentence, ranges: Ranges) -> Iterator[Term]:
     for leaf in leaves(fact):
         if leaf.op == "equals" or leaf.name in ranges.computed or symbol(leaf) in ranges.relations:
             yield from (
-                t for t in terms(leaf) if t.op == "apply" and not (t.args and t.name in computed) and t.depth < 2 and not isinstance(t.name, Operator | Seal)
+                t
+                for t in terms(leaf)
+                if t.op == "apply"
+                and not (t.args and t.name in computed)
+                and t.depth < 2
+                and not isinstance(t.name, Operator | Seal)
             )

@@ -17,7 +17,7 @@ from logicprob.logic.clauses import leaves, quantified_literals, symbol, terms, 
 from logicprob.logic.groups import Scope
 from logicprob.logic.knowledge import contradiction
 from logicprob.logic.prover import Prover
-from logicprob.logic.statements import Statement, may_bound_domain, vocabulary
+from logicprob.logic.statements import DECLARED, Statement, may_bound_domain, vocabulary
 from logicprob.model import consistency
 from logicprob.model.bounds import Bounds, has_no_room, label, open_bounds, worlds
 from logicprob.model.model import Model
@@ -96,12 +96,7 @@ class Answerer:
         """Listed ranges are settled by their cases, and the rest by the prover. The `new` count as said."""
         groups, possible = self.knowledge.groups, [True, True]
         forms = [form, *given, *(statement.form for statement in new)]
-        if (
-            new
-            or groups.closing
-            or self.model.computed
-            or any(group.equates for group in groups.around(forms))
-        ):
+        if new or groups.closing or self.model.computed or any(group.equates for group in groups.around(forms)):
             scope = groups.scope(forms, whole=True)
             scope = Scope([*scope.parts, *consistency.parts_of(list(new))], scope.folds, scope.background)
             if self.model.computed or self.model.reader(scope).lists_anything():
@@ -130,7 +125,8 @@ class Answerer:
             truth = possible[unsigned(asked.form) is asked.form]
             return Outcome(truth, (), None, inf if truth else -inf)
         scope = self.knowledge.groups.scope([asked.form])
-        if self.knowledge.theory.axioms:
+        if self.model.computed or any(part.statement.kind in ("domain", *DECLARED) for part in scope.parts):
+            # The model finder knows nothing of domains and definitions.
             # A theory of numbers has no finite model, so only the ground clauses, or a search of the numbers, can tell.
             if self.by_cases(self.knowledge.groups.scope([asked.form], whole=True), asked.form, [])[1]:
                 return Outcome(False, (), None, -inf)
@@ -189,7 +185,11 @@ class Answerer:
             return _open(odds if truth else -odds, Effort("exact", rows=1))
         if (found := self.by_tables(form, given)) is not None:
             false, true = found.values if truth else found.values[::-1]
-            return _certain(true > false) if min(false, true) == ZERO else _open(true - false, Effort(found.how, found.rows))
+            return (
+                _certain(true > false)
+                if min(false, true) == ZERO
+                else _open(true - false, Effort(found.how, found.rows))
+            )
         if (share := by_symmetry(self.model, asked.form, [statement.form for statement in given])) is not None:
             odds = 0 if share in (0, 1) else log(share.numerator) - log(share.denominator - share.numerator)
             return _certain(share == 1) if share in (0, 1) else _open(odds, Effort("exact"))

@@ -86,7 +86,9 @@ class Fixpoints:
     def bodies(self, head: Sentence, rule: Derivation, binding: Binding, parts: list[Sentence]) -> Iterator[Body]:
         """One for each case of the individuals that its recursive atoms are about."""
         known, quantified = self.cells.program, [leaf for part in parts for leaf in leaves(part) if leaf.op == "forall"]
-        if any(map(names_in, parts)) or any(leaf not in known.odds and known.truth(leaf) is None for leaf in quantified):
+        if any(map(names_in, parts)) or any(
+            leaf not in known.odds and known.truth(leaf) is None for leaf in quantified
+        ):
             raise OpenEnded(
                 f"a variable of `{rule.describe()}` ranges over something open-ended; "
                 "close the predicate that it stands in, or put it in a domain"
@@ -95,7 +97,9 @@ class Fixpoints:
         for part in parts:
             if part.op == "atom" and self.program.is_recursive(rule, part):
                 cases = list(self.cells.cases(part))
-                found = [Body(self.circuit.all_of([old, new]), (*atoms, atom)) for old, atoms in found for new, atom in cases]
+                found = [
+                    Body(self.circuit.all_of([old, new]), (*atoms, atom)) for old, atoms in found for new, atom in cases
+                ]
             else:
                 tests.append(self.cells.test(part))
         if any(test is NO for test in tests):
@@ -169,7 +173,9 @@ def reached(circuit: Circuit, equations: Equations, wanted: Container[Sentence])
     for new, finished in sweeping(equations):
         ins = [(atom, test) for atom in frontier for test in steps.get((atom, new), ())]
         outs = [(atom, test) for atom in frontier for test in steps.get((new, atom), ())]
-        own = _sum_of_products(circuit, [*([test] for test in steps[None, new]), *([holds[a], test] for a, test in ins)])
+        own = _sum_of_products(
+            circuit, [*([test] for test in steps[None, new]), *([holds[a], test] for a, test in ins)]
+        )
         frontier = [atom for atom in frontier if atom not in finished]
         kept = [atom for atom in holds if atom in frontier or atom in wanted]
         into = {i: _sum_of_products(circuit, [[_led(leads, i, a), test] for a, test in ins]) for i in frontier}

@@ -116,7 +116,9 @@ class Model:
         if any(part.form.op == "forall" for part in listing):  # then a plain fact may put a name on a list
             listing = [part for part in parts if part in listing or part.form.op in ("atom", "forall")]
         forms = [tuple(part.form for part in listing if part.role == role) for role in ("assume", "observe")]
-        names = frozenset(name for part in parts if part.statement.kind == "domain" for name in members(part.statement.said))
+        names = frozenset(
+            name for part in parts if part.statement.kind == "domain" for name in members(part.statement.said)
+        )
         return reader(definitions, forms[0], forms[1], self.computed, names, _sources(scope))
 
     def with_learning(
@@ -209,7 +211,9 @@ def _may_list(form: Sentence, role: str) -> bool:
 
 @remembered
 def _predicates(form: Sentence) -> tuple[Symbol, ...]:
-    return tuple(symbol(n) for n in walk_sealed([form]) if n.op == "atom" and isinstance(n.name, str) and is_about_someone(n))
+    return tuple(
+        symbol(n) for n in walk_sealed([form]) if n.op == "atom" and isinstance(n.name, str) and is_about_someone(n)
+    )
 
 
 @lru_cache(maxsize=64)

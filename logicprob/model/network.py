@@ -124,7 +124,9 @@ class Network:
                 unwind(visit(variable))
         return found
 
-    def graph(self, observed: Iterable[Sentence], asked: Iterable[Sentence | Value], in_mind: bool) -> tuple[Graph, list[int]]:
+    def graph(
+        self, observed: Iterable[Sentence], asked: Iterable[Sentence | Value], in_mind: bool
+    ) -> tuple[Graph, list[int]]:
         """The factor graph around these forms, and a Boolean variable for each that is asked about."""
         circuit, done = self.circuit.copy(), dict[Sentence, Test]()
 
@@ -139,7 +141,9 @@ class Network:
         hypotheses = [cell for cell, name in self.grounding.cells.names.items() if name.op == "forall"]
         fixpoints = self.grounding.cells.fixpoints
         is_ordered = fixpoints is not None and fixpoints.has_cycles
-        return Graph(blocks, evidence, self.plates(blocks), rows, [*hypotheses, *self.weights.blocks], is_ordered), variables
+        return Graph(
+            blocks, evidence, self.plates(blocks), rows, [*hypotheses, *self.weights.blocks], is_ordered
+        ), variables
 
     def plates(self, blocks: list[Block]) -> list[Plate]:
         """The variables that are about a folded individual, with all that depend on them."""

@@ -131,7 +131,9 @@ class Program:
             self.rules.append(Rule((negate(condition), target), (target,), BELIEF, said=said))
         self.considered = [self.read(form) for form in story.considered]
         forms = [*self.considered, *story.mentioned, *(member for rule in self.rules for member in rule.clause)]
-        forms += [self.read(part) for rule in story.reader.logic.rules for part in rule.body] if story.reader.logic else []
+        forms += (
+            [self.read(part) for rule in story.reader.logic.rules for part in rule.body] if story.reader.logic else []
+        )
         named = [leaf for form in forms for leaf in leaves(form) if leaf.op == "forall" and not names_in(leaf)]
         self.named = dict.fromkeys(leaf for leaf in named if self.truth(leaf) is None)
         self.spikes: dict[Sentence, float] = {}  # the laws "all are" and "none is", with their log odds

@@ -41,9 +41,19 @@ def solution(model: Model, items: Sequence[Item], given: Sequence[Sentence]) -> 
         network = model.network(question)
         values = [value_of(model, question, *pair) for pair in zip(items, question.asked, strict=True)]
         graph, variables = network.graph(question.observed, values, in_mind=False)
-        named = [np.array([isinstance(option, bool) or is_value(option) and option is not item or item.op == "numeral" for option in value.options]) for item, value in zip(items, values, strict=True)]
+        named = [
+            np.array(
+                [
+                    isinstance(option, bool) or is_value(option) and option is not item or item.op == "numeral"
+                    for option in value.options
+                ]
+            )
+            for item, value in zip(items, values, strict=True)
+        ]
         for item in (item for item, own in zip(items, named, strict=True) if not own.any()):
-            raise OpenEnded(f"nothing suggests a value for {excerpt(item)}; give it a range, as in `assume die in 1..6`")
+            raise OpenEnded(
+                f"nothing suggests a value for {excerpt(item)}; give it a range, as in `assume die in 1..6`"
+            )
         allowed = [Factor((variable,), indicator(own)) for variable, own in zip(variables, named, strict=True)]
         if (found := likeliest(replace(graph, evidence=[*graph.evidence, *allowed]), variables)) is not None:
             return [value.options[found[variable]] for value, variable in zip(values, variables, strict=True)]
@@ -58,7 +68,9 @@ def mentioned(model: Model) -> list[Node]:
     found = list(walk(map(reader.read, forms), lambda node: node.op != "forall"))
     rows = {} if reader.logic is None else reader.logic.rows
     found += [Sentence("atom", name, row) for (name, _), own in rows.items() for row in own]
-    return [n for n in dict.fromkeys(found) if n.op in ("atom", "apply") and isinstance(n.name, str) and not names_in(n)]
+    return [
+        n for n in dict.fromkeys(found) if n.op in ("atom", "apply") and isinstance(n.name, str) and not names_in(n)
+    ]
 
 
 def unknowns(model: Model) -> list[Item]:
@@ -66,14 +78,22 @@ def unknowns(model: Model) -> list[Item]:
     parts = model.knowledge.groups.parts
     reader = model.reader(Scope(parts, [], []))
     given = {unsigned(part.form) for part in parts if part.is_fact}
-    given.update(part.statement.sentence for part in parts if part.statement.said.shares == (1,) and part.statement.said.given is None)
+    given.update(
+        part.statement.sentence
+        for part in parts
+        if part.statement.said.shares == (1,) and part.statement.said.given is None
+    )
     found: list[Item] = []
-    for node in (node for node in mentioned(model) if all(is_value(arg) and not reader.ranges.of(arg) for arg in node.args)):
+    for node in (
+        node for node in mentioned(model) if all(is_value(arg) and not reader.ranges.of(arg) for arg in node.args)
+    ):
         if isinstance(node, Term) and len(reader.ranges.of(node) or ()) > 1:
             found.append(node)
         elif isinstance(node, Sentence) and node not in given and node.name not in model.computed:
             found.append(node)
-    return sorted(found, key=lambda node: (node.name, [(0, a.name) if a.op == "numeral" else (1, a.name) for a in node.args]))
+    return sorted(
+        found, key=lambda node: (node.name, [(0, a.name) if a.op == "numeral" else (1, a.name) for a in node.args])
+    )
 
 
 def instances(model: Model, query: Sentence) -> list[Sentence]:

@@ -64,7 +64,9 @@ class Sums:
         if None not in total.options:
             return holds
         coin = self.cells.boolean(Sentence("atom", ("compared", leaf.digest)))
-        return self.circuit.any_of([holds, self.circuit.all_of([self.circuit.holds(lambda n: n is None, [total]), coin])])
+        return self.circuit.any_of(
+            [holds, self.circuit.all_of([self.circuit.holds(lambda n: n is None, [total]), coin])]
+        )
 
     def collect(self, term: Term, weight: Number, weights: defaultdict[Term | None, Number]) -> None:
         """Add the term's linear parts to the weights."""
@@ -105,7 +107,9 @@ class Sums:
         if left is None or right is None:
             return None
         if operator in (Operator.QUOTIENT, Operator.MOD) and right == 0:
-            raise LogicprobError("division by zero: 0 is among the values that a divisor may have; assume that it is not")
+            raise LogicprobError(
+                "division by zero: 0 is among the values that a divisor may have; assume that it is not"
+            )
         if (found := calculate(operator, [left, right], self.computed)) is None:
             raise LimitExceeded(f"a number may have {MAX_DIGITS:,} digits, and one that this works out has more")
         return found

@@ -22,11 +22,15 @@ Edge = tuple[Term, ...]
 def by_symmetry(model: Model, form: Sentence, given: list[Sentence]) -> Fraction | None:
     """The probability, if the form or its negation is such a question."""
     groups = model.knowledge.groups
-    if not vocabulary(form).equates or any(g.believes or g.observed or g.derives for g in groups.around([form, *given])):
+    if not vocabulary(form).equates or any(
+        g.believes or g.observed or g.derives for g in groups.around([form, *given])
+    ):
         return None
     reader = model.reader(scope := groups.scope([form, *given], whole=True))
     ranges, asked = reader.ranges, reader.read(form)
-    wanted = [edge for part in conjuncts(negate(asked) if asked.op == "not" else asked) if (edge := _edge(part, ranges))]
+    wanted = [
+        edge for part in conjuncts(negate(asked) if asked.op == "not" else asked) if (edge := _edge(part, ranges))
+    ]
     if len(wanted) < 2 or len(wanted) < len(conjuncts(asked.args[0] if asked.op == "not" else asked)):
         return None
     said = [part.form for part in scope.parts if part.role != "theory" and not reader.is_idle(part)]

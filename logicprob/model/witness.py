@@ -77,7 +77,11 @@ class Witness:
             if part.statement.kind == "domain":  # that names differ is no obstacle
                 self.domains.add(part.statement.said.predicate)
                 self.values.update(members(part.statement.said))
-            elif part.role in DECLARED or part.statement.said.each or any(leaf.op == "forall" for leaf in leaves(part.form) if part.is_fact):
+            elif (
+                part.role in DECLARED
+                or part.statement.said.each
+                or any(leaf.op == "forall" for leaf in leaves(part.form) if part.is_fact)
+            ):
                 self.general.update(self.groups.keys(part.form))
             elif part.role == "believe":
                 self.unite(self.subjects(part.form), self.models(part.statement.said))
@@ -118,7 +122,9 @@ class Witness:
 
     def setting(self, literal: Sentence) -> Setting | None:
         if (atom := unsigned(literal)).op == "atom":
-            is_plain = atom.depth <= 1 and atom.name not in ("<", *self.domains) and self.ranges.keys().isdisjoint(atom.args)
+            is_plain = (
+                atom.depth <= 1 and atom.name not in ("<", *self.domains) and self.ranges.keys().isdisjoint(atom.args)
+            )
             return (atom, atom is literal) if is_plain else None
         both_ways = (literal.args, literal.args[::-1]) if literal.op == "equals" else ()
         return next(((term, value) for term, value in both_ways if value in self.ranges.get(term, ())), None)

@@ -25,7 +25,10 @@ def as_text(reply: Reply) -> str:
     if reply.text:
         return reply.text
     if isinstance(reply.value, dict):
-        lines = [f"P({reply.sentence} = {value_text(value)}{reply.condition}) = {number(chance)}" for value, chance in reply.value.items()]
+        lines = [
+            f"P({reply.sentence} = {value_text(value)}{reply.condition}) = {number(chance)}"
+            for value, chance in reply.value.items()
+        ]
         return "\n".join(lines) or f"nothing suggests a value for {reply.sentence}"
     if reply.command == "rates":
         return f"believe {decimal(reply.value)} {reply.sentence}"

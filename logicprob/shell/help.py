@@ -13,6 +13,7 @@ USAGE = {
     "retract": ("retract φ", "withdraw what was said of φ"),
     "prob": ("prob φ [given ψ] [for each x]", "how likely it is"),
     "bounds": ("bounds φ [given ψ]", "what the statements alone allow, with no guessing"),
+    "follows": ("follows φ", "how likely it is to be a consequence of the facts"),
     "explain": ("explain φ [given ψ]", "the proof, or what moved it"),
     "predict": ("predict TERM [given ψ]", "its likely values"),
     "likeliest": ("likeliest [a, b, …] [given ψ]", "the likeliest joint values; alone, a puzzle's solution"),

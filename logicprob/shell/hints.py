@@ -35,7 +35,13 @@ def hints(reasoner: Reasoner, line: Line) -> list[str]:
     new_sums = [n for n in nodes if _is_sum(n) and not {((n.name, 2), True), ((n.name, 2), False)} & known]
     if line.command in ASKING and new_sums and not reasoner.calculates(*sentences):
         found.append("+, *, ^ and < mean nothing until they are learned; for the usual meaning: set theory arithmetic")
-    if line.command in ("prob", "bounds") and given is None and sentence.op == "or" and not sentence.name and line.plain().count("|") == 1:
+    if (
+        line.command in ("prob", "bounds")
+        and given is None
+        and sentence.op == "or"
+        and not sentence.name
+        and line.plain().count("|") == 1
+    ):
         found.append('| means "or"; for a condition, write: {} {} given {}'.format(line.command, *sentence.args))
     if line.command == "observe" and given is None and not each and reasoner.has_said(Said("observe", sentence)):
         again = f"; to count another occasion, name it: observe {sentence}(second)" * (not sentence.args)

@@ -117,7 +117,9 @@ class Session:
 
     def do_save(self, line: Line) -> None:
         path = self.path(line)
-        if path.suffix.lower() in (*_TABLES, *_PROBLEMS, *saving.MODELS) or any(path.resolve() == file.resolve() for file in self.files):
+        if path.suffix.lower() in (*_TABLES, *_PROBLEMS, *saving.MODELS) or any(
+            path.resolve() == file.resolve() for file in self.files
+        ):
             raise line.error(f"saving here would overwrite what is not a saved file; try {path.stem}-saved.logic")
         self.reasoner.save(path)
 
@@ -202,6 +204,11 @@ class Session:
         for reply in self.do_prob(rest):
             yield reply._replace(failed="" if low - slack <= reply.value <= high + slack else wanted)
 
+    def do_follows(self, line: Line) -> Iterator[Reply]:
+        sentence = line.sentence()
+        chance = self.reasoner.follows(sentence)
+        yield Reply(line.number, line.command, str(sentence), chance, text=f"P({sentence} follows) = {number(chance)}")
+
     def do_explain(self, line: Line) -> Iterator[Reply]:
         why = self.reasoner.explain(*line.question())
         yield Reply(line.number, line.command, str(why.sentence), why.probability, why.answer.method, text=str(why))
@@ -214,7 +221,10 @@ class Session:
     def do_likeliest(self, line: Line) -> Iterator[Reply]:
         items, given = line.items(self.reasoner.is_term)
         values, chance = self.reasoner.likeliest(*items, given=given)
-        rows = [f"{text} = {value_text(value)}" if not isinstance(value, bool) else f"{text} is {str(value).lower()}" for text, value in values.items()]
+        rows = [
+            f"{text} = {value_text(value)}" if not isinstance(value, bool) else f"{text} is {str(value).lower()}"
+            for text, value in values.items()
+        ]
         text = "\n".join([*rows, f"together with probability {number(chance)}"]) if rows else "nothing finite is open"
         yield Reply(line.number, line.command, line.plain(), {"values": values, "probability": chance}, text=text)
 

@@ -71,7 +71,9 @@ def read_domain(name: str, values: Any) -> Said:
         raise ArgumentError.of("values", 'a list, a range, or text such as "1..6"', values)
     listed = [as_term(value) for value in islice(values, MAX_RANGE + 1)]
     if not 0 < len(listed) <= MAX_RANGE:
-        raise LogicprobError(f"the domain {name} is {'too large' if listed else 'empty'}: it takes 1 to {MAX_RANGE:,} values")
+        raise LogicprobError(
+            f"the domain {name} is {'too large' if listed else 'empty'}: it takes 1 to {MAX_RANGE:,} values"
+        )
     if isinstance(values, range) and values.step == 1:
         return declarations.domain(name, lambda term: in_range(term, listed[0], listed[-1]))
     listed = sorted(listed, key=str) if isinstance(values, Set) else listed
@@ -84,7 +86,10 @@ def read_rule(head: Any, body: SentenceLike | None, p: Any, each: tuple[str, ...
     if len(heads) != len(shares) or not heads:
         raise LogicprobError(f"each head needs one probability, and there are {len(heads)} and {len(shares)}")
     parts = [*heads, *([] if body is None else [body])]
-    names = (*(name for part in parts if isinstance(part, str | Sentence) for name in likely_variables(str(part))), *each)
+    names = (
+        *(name for part in parts if isinstance(part, str | Sentence) for name in likely_variables(str(part))),
+        *each,
+    )
     read = [read_sentence(part, names) for part in parts]
     chances = [read_interval([share, share])[0] for share in shares]
     return declarations.rule(read[: len(heads)], chances, None if body is None else read[-1], names)

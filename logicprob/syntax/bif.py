@@ -20,9 +20,7 @@ from logicprob.syntax.tokens import Tokens
 from logicprob.syntax.trees import all_of, as_term
 
 ROUNDING = 0.02  # by which a row may miss 1; it is then scaled
-_TOKEN = re.compile(
-    r'(?P<skip>\s+|//[^\n]*|/\*.*?\*/)|"[^"\n]*"|[^\s(){}\[\],;|"]+|.', re.DOTALL
-)
+_TOKEN = re.compile(r'(?P<skip>\s+|//[^\n]*|/\*.*?\*/)|"[^"\n]*"|[^\s(){}\[\],;|"]+|.', re.DOTALL)
 _MARKS = frozenset("(){}[],;|")
 Case = tuple[str, ...]  # a state for each parent
 
@@ -91,7 +89,9 @@ def _read_variable(tokens: Tokens, states: dict[str, list[str]]) -> None:
     if name in states:
         raise tokens.error(f"{name} is declared twice")
     if not own or size != [str(len(set(own)))] or len(set(own)) < len(own):
-        raise tokens.error(f"{name} should have {' '.join(size)} different states, and lists {', '.join(own) or 'none'}")
+        raise tokens.error(
+            f"{name} should have {' '.join(size)} different states, and lists {', '.join(own) or 'none'}"
+        )
     states[name] = own
     tokens.accept(";")
     _skip_properties(tokens)
@@ -104,7 +104,9 @@ def _read_table(tokens: Tokens, states: dict[str, list[str]], tables: dict[str, 
     for other in (other for other in every if other not in states):
         raise tokens.error(f"the variable {other!r} has not been declared")
     if name in tables or len(set(every)) < len(every):
-        raise tokens.error(f"{name} has two tables" if name in tables else f"the table of {name} names a variable twice")
+        raise tokens.error(
+            f"{name} has two tables" if name in tables else f"the table of {name} names a variable twice"
+        )
     size, cases = len(states[name]), list(product(*(states[parent] for parent in parents)))
     rows: dict[Case, list[float]] = {}
     default = None

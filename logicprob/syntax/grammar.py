@@ -138,7 +138,9 @@ def grammar_text() -> str:
 @cache
 def _lark() -> Lark:
     starts = ["sentence", "question", "items", "values"]
-    return Lark(grammar_text(), parser="lalr", lexer="basic", start=starts, transformer=_Builder(), postlex=_SoftWords())
+    return Lark(
+        grammar_text(), parser="lalr", lexer="basic", start=starts, transformer=_Builder(), postlex=_SoftWords()
+    )
 
 
 def _as_fact(match: re.Match[str]) -> Expression:

@@ -187,7 +187,9 @@ class _Resolver:
         if kind == "shorthand":
             return (yield from self.shorthand(token, args))
         if kind in ("aggregate", "binding") and token.lower() == "distinct":
-            return shorthands.marked("distinct{}", shorthands.equals((yield from self.aggregate(expression)), numeral(1)))
+            return shorthands.marked(
+                "distinct{}", shorthands.equals((yield from self.aggregate(expression)), numeral(1))
+            )
         if kind in ("aggregate", "binding"):
             yield from self.aggregate(expression)  # it may have a worse fault
         if kind != "application":

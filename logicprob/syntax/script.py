@@ -34,6 +34,7 @@ STATEMENTS = ("assume", "consider", "observe", "believe", "lemma", "remember", "
 QUESTIONS = (
     "prob",
     "bounds",
+    "follows",
     "explain",
     "predict",
     "likeliest",
@@ -47,7 +48,15 @@ QUESTIONS = (
     "unwatch",
 )
 COMMANDS = (*STATEMENTS, *QUESTIONS, "retract", "set", "undo", "load", "save", "format", "end", "think", "help")
-_NEVER_RUN_ON = frozenset(COMMANDS) - {"end", "domain", "define", "close", "likeliest", "rank"}  # likely names too
+_NEVER_RUN_ON = frozenset(COMMANDS) - {
+    "end",
+    "domain",
+    "define",
+    "close",
+    "likeliest",
+    "rank",
+    "follows",
+}  # likely names too
 CHOICES = {  # the settings, with the words that they take
     "prior": ("default", "paper"),
     "theory": ("none", "Q", "arithmetic"),
@@ -168,7 +177,13 @@ class Line:
             chance, rest = self.interval()
             return Said("believe", *rest.subject(), chance)
         if self.command in ("domain", "define", "close"):
-            return self.domain() if self.command == "domain" else self.rule() if self.command == "define" else self.closing()
+            return (
+                self.domain()
+                if self.command == "domain"
+                else self.rule()
+                if self.command == "define"
+                else self.closing()
+            )
         if self.command == "lemma":
             return Said("lemma", *self._read(parse_question))
         if self.command in ("remember", "tally"):
@@ -214,7 +229,9 @@ class Line:
             heads.append(replace(rest, end=end)._read(lambda text: parse_open(text, names)))
             shares.append(share)
             rest = replace(rest, start=end + len(mark))
-        return declarations.rule(heads, shares, rest._read(lambda text: parse_open(text, names)) if mark else None, names)
+        return declarations.rule(
+            heads, shares, rest._read(lambda text: parse_open(text, names)) if mark else None, names
+        )
 
     def setting(self, folder: Path) -> tuple[str, Any]:
         """Read `NAME VALUE`. The name of a file is taken from `folder`."""

@@ -158,7 +158,10 @@ def exactly_one(name: str, body: Sentence) -> Sentence:
 def uses_numbers(roots: Iterable[Node]) -> bool:
     """Whether they have a range of numerals, a count, a sum, a difference, a quotient, a remainder or a decimal."""
     return any(
-        isinstance(n.name, Operator) and n.name not in (Operator.DISTINCT, Operator.ITEM) or _lists_numerals(n) or (n.op == "numeral" and not is_natural(n))
+        isinstance(n.name, Operator)
+        and n.name not in (Operator.DISTINCT, Operator.ITEM)
+        or _lists_numerals(n)
+        or (n.op == "numeral" and not is_natural(n))
         for n in walk_sealed(roots)
     )
 

@@ -9,7 +9,9 @@ from logicprob.syntax.names import LIKELY_VARIABLE, spelled
 from logicprob.syntax.shorthands import chained
 from logicprob.syntax.trees import Sentence, walk
 
-Kind = Literal["theory", "assume", "consider", "observe", "believe", "lemma", "remember", "tally", "domain", "define", "close"]
+Kind = Literal[
+    "theory", "assume", "consider", "observe", "believe", "lemma", "remember", "tally", "domain", "define", "close"
+]
 MAX_TIMES = 10**7
 Interval = tuple[float, float]
 
@@ -37,7 +39,9 @@ class Said(NamedTuple):
         if self.kind == "define":
             heads = "; ".join(f"{_share(share)}{head}" for share, head in zip(self.shares, self.heads, strict=True))
             names = ", ".join(spelled(name) for name in self.each if not LIKELY_VARIABLE.fullmatch(name))
-            return f"define {heads}" + f" if {self.given}" * (self.given is not None) + f" for each {names}" * bool(names)
+            return (
+                f"define {heads}" + f" if {self.given}" * (self.given is not None) + f" for each {names}" * bool(names)
+            )
         stated = "..".join(map(_number, dict.fromkeys(self.chance))) + " " if self.kind == "believe" else ""
         stated += f"{self.times} times " * (self.times > 1)
         return f"{self.kind} {stated}{subject(self.sentence, self.given, self.each)}"

@@ -18,14 +18,18 @@ from logicprob.syntax.printer import number
 from logicprob.syntax.script import COMMANDS, read_lines
 
 EXAMPLES = sorted((Path(__file__).parent.parent / "examples").glob("*.logic"))
+RELAXED = ("diagnosis", "dice", "monty_hall", "ravens")  # the others count solutions, which the relaxation only estimates
 
 
 def run(script, *options):
     return CliRunner().invoke(main, ["run", *options, "-"], input=script)
 
 
-@pytest.mark.parametrize("level", ["auto", "1"])
-@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    ("path", "level"),
+    [(path, "auto") for path in EXAMPLES] + [(path, "1") for path in EXAMPLES if path.stem in RELAXED],
+    ids=lambda value: getattr(value, "stem", value),
+)
 def test_examples_meet_their_expectations(path, level):
     script = path.read_text(encoding="utf-8")
     assert "\nexpect " in script

@@ -120,8 +120,8 @@ class Groups:
                     self.closing.append(keys[0])
             for leaf in _subjects(form):
                 self.by_atom[leaf].append(part)
-            for name in words.constants if words.symbols else ():
-                self.by_constant[name][words.symbols[0]] = None
+            for constant in words.constants if words.symbols else ():
+                self.by_constant[constant][words.symbols[0]] = None
             if part.is_fact:
                 group.affirmative = group.affirmative and _is_affirmative(form)
                 self.signs.update(_signs(form))

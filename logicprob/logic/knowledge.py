@@ -117,7 +117,7 @@ def _told_apart(domain: Statement) -> list[Sentence]:
 
 
 def _declares(old: Said, wanted: Said) -> bool:
-    """Whether it is a domain or a `close` of that bare name, or a definition with that head, and body if one is given."""
+    """Whether it is a domain or a `close` of that name, or a definition with that head and any body that is given."""
     if old.kind in ("domain", "close"):
         return wanted.given is None and wanted.sentence is atom(old.predicate)
     return old.kind == "define" and wanted.sentence in old.heads and (wanted.given is None or wanted.given is old.given)

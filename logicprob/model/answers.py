@@ -223,7 +223,7 @@ class Answerer:
         if (key := tuple((group, len(group.parts)) for group in near)) not in self.tables:
             self.tables[key] = as_network([part for group in near for part in group.parts])
         tables, observed = self.tables[key]
-        if (posed := tables and tables.graph(form, [*observed, *conditions])) is None:
+        if tables is None or (posed := tables.graph(form, [*observed, *conditions])) is None:
             return None
         found = self.inference.marginal(*posed)
         return found if found.values.max() > ZERO and (found.how == "exact" or found.values.min() > ZERO) else None

@@ -41,15 +41,7 @@ def solution(model: Model, items: Sequence[Item], given: Sequence[Sentence]) -> 
         network = model.network(question)
         values = [value_of(model, question, *pair) for pair in zip(items, question.asked, strict=True)]
         graph, variables = network.graph(question.observed, values, in_mind=False)
-        named = [
-            np.array(
-                [
-                    isinstance(option, bool) or is_value(option) and option is not item or item.op == "numeral"
-                    for option in value.options
-                ]
-            )
-            for item, value in zip(items, values, strict=True)
-        ]
+        named = [np.array([_has_name(o, item) for o in value.options]) for item, value in zip(items, values, strict=True)]
         for item in (item for item, own in zip(items, named, strict=True) if not own.any()):
             raise OpenEnded(
                 f"nothing suggests a value for {excerpt(item)}; give it a range, as in `assume die in 1..6`"
@@ -58,6 +50,11 @@ def solution(model: Model, items: Sequence[Item], given: Sequence[Sentence]) -> 
         if (found := likeliest(replace(graph, evidence=[*graph.evidence, *allowed]), variables)) is not None:
             return [value.options[found[variable]] for value, variable in zip(values, variables, strict=True)]
     raise LimitExceeded("no values for these were found that fit the statements; ask for fewer of them")
+
+
+def _has_name(option: Term | bool, item: Item) -> bool:
+    """That a constant is itself says nothing."""
+    return isinstance(option, bool) or option.op == "numeral" or (is_value(option) and option is not item)
 
 
 def mentioned(model: Model) -> list[Node]:
@@ -76,24 +73,13 @@ def mentioned(model: Model) -> list[Node]:
 def unknowns(model: Model) -> list[Item]:
     """Each term with several listed values, and each atom about names that no statement gives outright."""
     parts = model.knowledge.groups.parts
-    reader = model.reader(Scope(parts, [], []))
+    ranges = model.reader(Scope(parts, [], [])).ranges
     given = {unsigned(part.form) for part in parts if part.is_fact}
-    given.update(
-        part.statement.sentence
-        for part in parts
-        if part.statement.said.shares == (1,) and part.statement.said.given is None
-    )
-    found: list[Item] = []
-    for node in (
-        node for node in mentioned(model) if all(is_value(arg) and not reader.ranges.of(arg) for arg in node.args)
-    ):
-        if isinstance(node, Term) and len(reader.ranges.of(node) or ()) > 1:
-            found.append(node)
-        elif isinstance(node, Sentence) and node not in given and node.name not in model.computed:
-            found.append(node)
-    return sorted(
-        found, key=lambda node: (node.name, [(0, a.name) if a.op == "numeral" else (1, a.name) for a in node.args])
-    )
+    given.update(said.sentence for part in parts if (said := part.statement.said).shares == (1,) and said.given is None)
+    cells = [node for node in mentioned(model) if all(is_value(arg) and not ranges.of(arg) for arg in node.args)]
+    found: list[Item] = [node for node in cells if isinstance(node, Term) and len(ranges.of(node) or ()) > 1]
+    found += [node for node in cells if isinstance(node, Sentence) and node not in given and node.name not in model.computed]
+    return sorted(found, key=lambda node: (node.name, [(arg.op, arg.name) for arg in node.args]))
 
 
 def instances(model: Model, query: Sentence) -> list[Sentence]:

@@ -311,4 +311,6 @@ class _Resolver:
 
 
 def _under(op: str, bindings: Bindings, body: Sentence) -> Sentence:
-    return reduce(lambda inner, binding: shorthands.quantified(op, *binding, inner), reversed(bindings), body)
+    for name, membership in reversed(bindings):
+        body = shorthands.quantified(op, name, membership, body)
+    return body

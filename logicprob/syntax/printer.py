@@ -143,7 +143,7 @@ class _Printer:
             if term.name is Operator.COUNT:
                 pieces.append((condition, 0))
             else:
-                pieces += [(value, 0), self.word(" if "), (condition, 0)][: 1 if condition.op == "true" else 3]
+                pieces += [(value, 0)] if condition.op == "true" else [(value, 0), self.word(" if "), (condition, 0)]
         return [*pieces, self.sign("}")]
 
     def word(self, text: str) -> str:

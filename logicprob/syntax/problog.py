@@ -163,7 +163,7 @@ class _Reader:
     def atom(self) -> Sentence:
         tokens, start = self.tokens, self.tokens.start
         self.refuse_operator()
-        subject, args = self.term(), []
+        subject, args = self.term(), list[Term]()
         if tokens.accept("("):
             while not args or tokens.accept(","):
                 args.append(self.term())

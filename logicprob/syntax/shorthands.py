@@ -144,7 +144,7 @@ def quantified(op: str, name: str, membership: Sentence | None, body: Sentence) 
 def as_quantified(sentence: Sentence) -> tuple[Sentence | None, Sentence]:
     """A quantifier's membership, if it has one, and its body."""
     [body] = sentence.args
-    return body.args if kind_of(body) == "within" else (None, body)  # type: ignore[return-value]
+    return body.args if kind_of(body) == "within" else (None, body)
 
 
 def exactly_one(name: str, body: Sentence) -> Sentence:
@@ -157,13 +157,13 @@ def exactly_one(name: str, body: Sentence) -> Sentence:
 
 def uses_numbers(roots: Iterable[Node]) -> bool:
     """Whether they have a range of numerals, a count, a sum, a difference, a quotient, a remainder or a decimal."""
-    return any(
-        isinstance(n.name, Operator)
-        and n.name not in (Operator.DISTINCT, Operator.ITEM)
-        or _lists_numerals(n)
-        or (n.op == "numeral" and not is_natural(n))
-        for n in walk_sealed(roots)
-    )
+    return any(_is_arithmetic(node) or _lists_numerals(node) for node in walk_sealed(roots))
+
+
+def _is_arithmetic(node: Node) -> bool:
+    if isinstance(node, Term) and node.op == "numeral":
+        return not is_natural(node)
+    return isinstance(node.name, Operator) and node.name not in (Operator.DISTINCT, Operator.ITEM)
 
 
 def _lists_numerals(node: Node) -> bool:

@@ -25,7 +25,7 @@ _TRUNCATED = (
     "decided one at a time, so the answer is approximate."
 )
 _ESTIMATES = {
-    "sampled": "There are too many worlds to count, so the hypotheses and rates were sampled, and the rest counted.",
+    "sampled": "There are too many worlds to count, so the hypotheses and rates, or the causes, were sampled.",
     "propagated": "There are too many worlds to count, so this is an estimate by loopy belief propagation.",
 }
 

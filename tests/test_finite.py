@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 from itertools import permutations, product
-from math import prod
+from math import comb, prod
 from random import Random
 
 import pytest
@@ -107,10 +107,18 @@ def test_birthdays(people, days):
     assert agrees(reasoner.prob(f"distinct{{p in 1..{people}. born(p)}}"), float(expected), not expected)
 
 
-@pytest.mark.parametrize("step", ["Road(x, z) & Route(z, y)", "Route(x, z) & Road(z, y)", "Route(x, z) & Route(z, y)"])
+@pytest.mark.parametrize(
+    "step",
+    [
+        "Road(x, z) & Route(z, y)",
+        "Route(x, z) & Road(z, y)",
+        "Route(x, z) & Route(z, y)",
+        "Route(x, z) & Route(z, y) & x != z",
+    ],
+)
 @pytest.mark.parametrize("seed", range(4))
 def test_routes_are_the_least_fixed_point(step, seed):
-    rng, towns = Random(seed), "abcd" if step.count("Route") > 1 else "abcde"
+    rng, towns = Random(seed), "abcd" if "!=" in step else "abcde"
     roads = {pair: rng.choice([0.3, 0.6]) for pair in rng.sample(list(permutations(towns, 2)), 2 * len(towns) - 1)}
     reasoner = told("\n".join(f"define {p} Road({a}, {b})" for (a, b), p in roads.items()))
     reasoner.define("Route(x, y)", "Road(x, y)")
@@ -131,6 +139,20 @@ def test_routes_are_the_least_fixed_point(step, seed):
     }.items():
         expected = chance(worlds, event, lambda w: (c, d) in w)
         assert agrees(reasoner.prob(question, given=f"Route({c}, {d})"), expected, expected in (0, 1))
+
+
+def test_a_cycle_too_dense_to_count_is_sampled():
+    size, alone, passed = 12, 0.1, 0.1
+    reasoner = told(f"domain P = 1..{size}\ndefine {alone} Ill(x) if P(x)\ndefine {passed} Ill(y) if P(y) & Ill(x)")
+
+    def spared(well, new):
+        """The Reed-Frost chain: the chance that one person escapes, with so many others well and newly ill."""
+        escape = 1 - alone if new is None else (1 - passed) ** new
+        ways = [comb(well, k) * (1 - escape) ** k * escape ** (well - k) for k in range(well + 1)]
+        return escape * sum(way * (spared(well - k, k) if k else 1) for k, way in enumerate(ways))
+
+    answer = reasoner.answer("~Ill(1)")
+    assert answer.method == "sampled" and answer.value == pytest.approx(spared(size - 1, None), abs=0.01)
 
 
 def test_exclusive_heads_and_the_open_world():

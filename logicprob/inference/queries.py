@@ -11,6 +11,7 @@ import numpy as np
 
 from logicprob.errors import LimitExceeded
 from logicprob.inference.elimination import eliminate, plan, simplified, sum_out, without_plates
+from logicprob.inference.forward import weighted_draws
 from logicprob.inference.frontier import sweep
 from logicprob.inference.graph import ZERO, Factor, Graph, TooLarge, aligned, indicator, product
 from logicprob.inference.propagation import belief
@@ -62,10 +63,7 @@ class Inference:
             needed = graph.ancestral([variable])
             rows = sum(len(block.variables) for block in needed.blocks)
             budget = EXACT if self.level == "exact" else AUTO
-            with suppress(TooLarge):
-                if graph.is_ordered:
-                    return Result(sweep(needed, variable), "exact", rows)
-            for how, way in _WAYS:
+            for how, way in _CIRCUIT_WAYS if graph.is_ordered else _WAYS:
                 with suppress(TooLarge):
                     if how == "exact" or self.level == "auto":
                         return Result(way(needed, variable, budget), how, rows)
@@ -159,4 +157,10 @@ _WAYS: list[tuple[How, Callable[[Graph, int, Budget], Array]]] = [
     ("sampled", lambda graph, variable, _: estimate(graph, variable)),
     ("exact", _search),
     ("propagated", _propagate),
+]
+_CIRCUIT_WAYS: list[tuple[How, Callable[[Graph, int, Budget], Array]]] = [
+    ("exact", lambda graph, variable, _: sweep(graph, variable)),
+    ("exact", _eliminate),
+    ("sampled", lambda graph, variable, _: weighted_draws(graph, variable)),
+    *_WAYS[1:],
 ]

@@ -10,7 +10,7 @@ from math import log
 
 import numpy as np
 
-from logicprob.inference.graph import ZERO, Factor, TooLarge, sizes
+from logicprob.inference.graph import ZERO, Factor, TooLarge, product, sizes
 
 Domains = dict[int, int]
 Revision = tuple[tuple[int, ...], float | None] | None  # the values left, and the factor's value if it has only one
@@ -19,6 +19,10 @@ Revision = tuple[tuple[int, ...], float | None] | None  # the values left, and t
 class Search:
     def __init__(self, factors: Sequence[Factor], steps: float) -> None:
         """After looking at factors so many times, it raises `TooLarge`."""
+        by_scope = defaultdict(list)
+        for own in factors:
+            by_scope[own.scope].append(own)
+        factors = [product(alike) for alike in by_scope.values()]
         self.factors, self.steps = factors, steps
         self.scopes = [own.scope for own in factors]
         self.using: defaultdict[int, list[int]] = defaultdict(list)

@@ -87,6 +87,7 @@ class LogicProgram:
         }  # unless open-ended
         self.index: defaultdict[tuple[Symbol, int, Node], list[Values]] = defaultdict(list)
         self.rules = [branch for rule in found for branch in self.branches(self.with_plain_head(rule))]
+        self.rules = self.linearised(self.rules)
         by_cycle = defaultdict(list)
         for rule in self.rules:
             (self.general[symbol(rule.head)] if names_in(rule.head) else self.ground[rule.head]).append(rule)
@@ -192,6 +193,18 @@ class LogicProgram:
             parts = tuple(part for form in body for part in conjuncts(form))
             yield Derivation(rule.head, parts, rule.source, rule.cause, rule.is_free)
 
+    def linearised(self, every: list[Derivation]) -> list[Derivation]:
+        """Where transitivity is a predicate's only recursion, a path is as well one step and then a path."""
+        recursive = {rule: any(self.is_recursive(rule, form) for form in rule.body) for rule in every}
+        closures = {symbol(rule.head) for rule in every if _is_transitivity(rule)}
+        closures -= {symbol(r.head) for r in every if r.is_free or (recursive[r] and not _is_transitivity(r))}
+        found = [rule for rule in every if symbol(rule.head) not in closures or not recursive[rule]]
+        for step in [rule for rule in found if symbol(rule.head) in closures]:
+            (start, middle), end = step.head.args, self.new_variable()
+            head, rest = (Sentence("atom", step.head.name, (first, end)) for first in (start, middle))
+            found.append(Derivation(head, (*step.body, rest), step.source, step.cause))
+        return found
+
     def evaluate(self, own: Sequence[Derivation]) -> None:
         """Find the rows of one cycle of predicates, or that it is open-ended."""
         using = defaultdict(list)
@@ -291,6 +304,13 @@ class LogicProgram:
             starts = [(rule, start) for rule in own if (start := self.matched(rule.head, atom.args, {})) is not None]
             self.known[atom] = [(rule, *found) for rule, start in starts for found in self.instances(rule, start)]
         return self.known[atom]
+
+
+def _is_transitivity(rule: Derivation) -> bool:
+    if rule.cause is not None or len(rule.variables) != 3 or len(rule.head.args) != 2 or len(names_in(rule.head)) != 2:
+        return False
+    (start, end), [middle] = rule.head.args, set(rule.variables) - set(rule.head.args)
+    return set(rule.body) == {Sentence("atom", rule.head.name, pair) for pair in ((start, middle), (middle, end))}
 
 
 def _given(said: Said) -> Sentence:

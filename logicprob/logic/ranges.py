@@ -140,7 +140,14 @@ class Ranges:
     def narrowed(self, subject: Term, values: Values, facts: Sequence[Sentence]) -> Values:
         """The numerals that no fact rules out by itself."""
         own = [part for fact in facts for part in conjuncts(fact) if len(terms(part)) < 50]
+        own = [part for part in own if not _only_differs(subject, part)]
         return tuple(v for v in values if all(replace(part, {subject: v}, self.computed) is not FALSE for part in own))
+
+
+def _only_differs(subject: Term, fact: Sentence) -> bool:
+    """Whether it says that the term differs from another of its function, as most facts of a puzzle do."""
+    sides = fact.args[0].args if fact.op == "not" and fact.args[0].op == "equals" else ()
+    return subject in sides and symbol(sides[0]) == symbol(sides[1]) and sides[0].depth == sides[1].depth
 
 
 def _extremes(name: object, ends: list[tuple[int, int]], computed: Computed) -> list[int | None]:

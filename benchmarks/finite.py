@@ -142,7 +142,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("networks", nargs="*", type=Path, help=".bif files")
     parser.add_argument("--random", nargs="*", type=int, default=[200], help="sizes of random networks")
-    parser.add_argument("--grids", nargs="*", type=int, default=[3, 4, 5, 6])
+    parser.add_argument("--grids", nargs="*", type=int, default=[3, 4, 5, 7])
     parser.add_argument("--smokers", nargs="*", type=int, default=[6, 8, 10, 20])
     parser.add_argument("--peers", default=sys.executable, help="a Python with pgmpy, problog and pysdd")
     parser.add_argument("--seconds", type=float, default=20, help="for one run of a peer")

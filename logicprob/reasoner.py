@@ -14,7 +14,7 @@ from logicprob.explanation import Explanation, explain
 from logicprob.inference.graph import TooLarge
 from logicprob.inference.queries import Level
 from logicprob.learning import findings
-from logicprob.logic.clauses import Symbol, is_named
+from logicprob.logic.clauses import Symbol, is_named, symbol
 from logicprob.logic.knowledge import MAX_DEPTH
 from logicprob.logic.statements import Statement
 from logicprob.model.answers import Answer, from_log_odds
@@ -344,7 +344,8 @@ class Reasoner:
     @_guarded
     def rates(self) -> list[findings.Rate]:
         """How often each observed predicate holds, overall and in the contexts that make a difference."""
-        return [] if self._engine.learner is None else list(findings.rates(self._engine.learner))
+        found = [] if self._engine.learner is None else findings.rates(self._engine.learner)
+        return [rate for rate in found if not self._engine.knowledge.groups.governs(symbol(rate.sentence))]
 
     @_guarded
     def premises(self, sentence: SentenceLike) -> list[Sentence]:

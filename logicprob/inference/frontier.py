@@ -16,6 +16,7 @@ from logicprob.solvers.problem import Array
 _BITS = 63
 MAX_STATES, MAX_WORK = 1 << 22, 1 << 29  # at one step, and over all of them
 _GROWTH = 1.25  # in the number of states, before those that are alike are merged
+_EVERY = 8  # steps, after which they are merged in any case, since gates that leave the frontier make states alike
 
 
 def sweep(graph: Graph, variable: int) -> Array:
@@ -27,23 +28,45 @@ def sweep(graph: Graph, variable: int) -> Array:
     last = {own: step for step, (scope, _) in enumerate(factors) for own in scope} | {variable: len(factors)}
     shifts, masks = _fields(factors, counts, last), {own: _mask(size) for own, size in counts.items()}
     states, weights, met, merged, work = np.zeros(1, dtype=np.int64), np.zeros(1), set[int](), 1, 0
+
+    def index(scope: Sequence[int]) -> np.ndarray:
+        """For each state, its place in a flat table over these variables."""
+        found = np.zeros(len(states), dtype=np.int64)
+        for own in scope:
+            found *= counts[own]
+            found += states >> shifts[own] & masks[own]
+        return found
+
     for step, (scope, table) in enumerate(factors):
-        for own in (own for own in scope if own not in met):
-            met.add(own)
-            if len(states) * counts[own] > MAX_STATES:
-                raise TooLarge
-            states = (states | (np.arange(counts[own]) << shifts[own])[:, None]).ravel()
-            weights = np.tile(weights, counts[own])
-        weights = weights + table[tuple(states >> shifts[own] & masks[own] for own in scope)]
+        new = [own for own in scope if own not in met]
+        met.update(new)
+        if len(new) == 1 and (outputs := _as_function(table, scope.index(new[0]))) is not None:
+            states = states | outputs[index([own for own in scope if own != new[0]])] << shifts[new[0]]
+        else:
+            for own in new:
+                if len(states) * counts[own] > MAX_STATES:
+                    raise TooLarge
+                states = (states | (np.arange(counts[own]) << shifts[own])[:, None]).ravel()
+                weights = np.tile(weights, counts[own])
+            weights = weights + table.ravel()[index(scope)]
+            states, weights = states[weights > ZERO], weights[weights > ZERO]
+        if not len(states):
+            return np.full(counts[variable], ZERO)
         if (work := work + len(states)) > MAX_WORK:
             raise TooLarge
-        finished, possible = sum(masks[own] << shifts[own] for own in scope if last[own] == step), weights > ZERO
-        states, weights = states[possible] & ~finished, weights[possible]
-        if finished and len(states) > _GROWTH * merged:
+        finished = sum(masks[own] << shifts[own] for own in scope if last[own] == step)
+        states = states & ~finished
+        if (finished and len(states) > _GROWTH * merged) or step % _EVERY == 0:
             states, weights = _merged(states, weights)
             merged = len(states)
     values = states >> shifts[variable] & masks[variable]
     return np.array([np.logaddexp.reduce(weights[values == value]) for value in range(counts[variable])])
+
+
+def _as_function(table: Array, axis: int) -> np.ndarray | None:
+    """If the factor is a gate, the value that it gives to this axis for each case of the others."""
+    rows = np.moveaxis(table, axis, -1).reshape(-1, table.shape[axis])
+    return rows.argmax(axis=1) if ((rows > ZERO).sum(axis=1) == 1).all() and not rows.max(axis=1).any() else None
 
 
 def _mask(size: int) -> int:

@@ -91,7 +91,7 @@ class Fixpoints:
         ):
             raise OpenEnded(
                 f"a variable of `{rule.describe()}` ranges over something open-ended; "
-                "close the predicate that it stands in, or put it in a domain"
+                "close the predicate that it stands in, with no share, or put the variable in a domain"
             )
         found, tests = [Body(YES, ())], []
         for part in parts:

@@ -183,3 +183,8 @@ def test_a_plain_fact_reads_as_the_grammar_would_have_it(text):
             return error.reason, error.column
 
     assert outcome(text) == outcome(text + "# a comment takes it through the grammar")
+
+
+@pytest.mark.parametrize("text", ['a = b & "c & d = e" = "TRUE" & in = mod', "SS0 = b", "a = a & a = b & a = c"])
+def test_settings_read_as_the_grammar_would_have_them(text):
+    assert lp.parse(text) is lp.parse(f"({text})")

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from functools import reduce
 from itertools import combinations
 
-from logicprob.logic.arithmetic import build, equation, normalise
-from logicprob.logic.clauses import either, leaves
+from logicprob.logic.arithmetic import Computed, build, equation, normalise
+from logicprob.logic.clauses import either, leaves, remembered
 from logicprob.logic.quantifiers import instance
 from logicprob.logic.ranges import Ranges, is_value
 from logicprob.syntax.canonical import FALSE, TRUE, conjoin, negate
@@ -69,18 +69,27 @@ class Opener:
         self.spend(len(values))
         is_doubtful = [not is_value(value) or bool(self.ranges.terms.get(value)) for value in values]
         for place, value in enumerate(values):
-            inside = TRUE if membership is None else self.form(put_terms(membership, {name.name: value}))
+            inside = TRUE if membership is None else self.form(_with(membership, name.name, value))
             # Terms such as two dice may have one value, which is one case. Names in a domain are told apart by reading.
             earlier = [other for n, other in enumerate(values[:place]) if is_doubtful[n] or is_doubtful[place]]
             is_first = self.read(conjoin(negate(equation(value, other)) for other in earlier))
-            yield from self.cases(put_terms(body, {name.name: value}), conjoin([guard, inside, is_first]))
+            yield from self.cases(_with(body, name.name, value), conjoin([guard, inside, is_first]))
 
     def form(self, sentence: Sentence) -> Sentence:
         """As it is read, with its free variables left as they are."""
-        names = [term for term in free_names(sentence) if term.op == "variable"]
-        closed = reduce(lambda body, name: Sentence("forall", name.name, (body,)), reversed(names), sentence)
-        form = normalise(closed, self.computed)
-        return self.read(reduce(lambda outer, name: instance(outer, name, self.computed), names, form))
+        return self.read(_open_form(sentence, self.computed))
+
+
+@remembered
+def _open_form(sentence: Sentence, computed: Computed) -> Sentence:
+    names = [term for term in free_names(sentence) if term.op == "variable"]
+    closed = reduce(lambda body, name: Sentence("forall", name.name, (body,)), reversed(names), sentence)
+    return reduce(lambda outer, name: instance(outer, name, computed), names, normalise(closed, computed))
+
+
+@remembered
+def _with(sentence: Sentence, name: str, value: Term) -> Sentence:
+    return put_terms(sentence, {name: value})
 
 
 def _condition(item: Sentence) -> Sentence:

@@ -41,6 +41,7 @@ def instance(universal: Sentence, term: Term, computed: Computed) -> Sentence:
     return _swapped(universal.args[0], lambda depth: (variable(depth), term), computed)
 
 
+@remembered
 def put(form: Sentence, name: Term, term: Term, computed: Computed) -> Sentence:
     """Put a term for a named variable, under quantifiers too."""
     return _swapped(form, lambda _: (name, term), computed)

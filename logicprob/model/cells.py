@@ -184,7 +184,7 @@ class Cells:
     def equal(self, left: Term, right: Term) -> Test:
         values = [self.value(left), self.value(right)]
         self.equate(self.sources[left], self.sources[right])
-        return self.circuit.holds(is_, values)
+        return self.circuit.same(*values)
 
     def equate(self, some: Sequence[Term], others: Sequence[Term]) -> None:
         """Note that any of these may be any of those."""

@@ -154,6 +154,15 @@ class Circuit:
         scope, table, options = self.apply(function, parts)
         return as_test(scope, np.array(options)[table])
 
+    def same(self, first: Value, second: Value) -> Test:
+        """Whether the two have the same option."""
+        places = {option: place for place, option in enumerate(second.options)}
+        matching = np.array([places.get(option, -1) for option in first.options])
+        if matching.max() < 0:
+            return NO
+        scope, (left, right) = together(self.narrowed([first, second], WIDE))
+        return as_test(scope, np.asarray(matching[left] == right))
+
     def select(self, selector: Value, branches: Sequence[Value]) -> Value:
         """The branch whose number is the selector's option: a multiplexer."""
         fixed = [branch.options[0] for branch in branches]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, reduce
 from importlib.resources import files
 from typing import Any, NamedTuple
 
@@ -16,6 +16,8 @@ from logicprob.syntax.names import RESERVED, quote
 MAX_LENGTH = 1_000_000
 _NAME = rf"(?!(?:{'|'.join(sorted(RESERVED))})\b)[A-Za-z_]\w*"
 _FACT = re.compile(rf" *(~?){_NAME}(?:\((?:{_NAME}|\d+)(?:, ?(?:{_NAME}|\d+))*\))? *", re.ASCII)
+_SETTING = re.compile(rf'({_NAME}|"[^"\\\n]*") (=) ({_NAME}|"[^"\\\n]*")', re.ASCII)
+_SETTINGS = re.compile(rf" *{_SETTING.pattern}(?: & {_SETTING.pattern})* *", re.ASCII)
 _SOFT_WORDS = {spelling: word for word in ("IN", "MOD", "IF") for spelling in (word, word.lower())} | {"∈": "IN"}
 _OPERAND_ENDS = ("NAME", "QUOTED", "NUMERAL", "DECIMAL", "TRUE", "FALSE", "_CLOSE", "_UNBRACE")
 _QUANTIFIERS = ("FORALL", "EXISTS", "UNIQUE")
@@ -151,11 +153,26 @@ def _as_fact(match: re.Match[str]) -> Expression:
     return Expression("connective", Token("NOT", "~", match.start(1)), (fact,)) if match[1] else fact
 
 
+def _as_settings(text: str) -> Expression:
+    """The same for `a = b & c = d`, which is how a network is asked about."""
+    found = []
+    for match in _SETTING.finditer(text):
+        left, right = (
+            Expression("application", Token("QUOTED" if match[n][0] == '"' else "NAME", match[n], match.start(n)))
+            for n in (1, 3)
+        )
+        sign = Token("RELATION", "=", match.start(2))
+        found.append(Expression("comparison", sign, (Expression("link", sign, (left,)), right)))
+    return reduce(lambda first, second: Expression("connective", Token("AND", "&"), (first, second)), found)
+
+
 def read(text: str, start: str) -> Any:
     if len(text) > MAX_LENGTH:
         raise LimitExceeded(f"a sentence may have {MAX_LENGTH:,} characters; say it as several statements")
     if start != "values" and (fact := _FACT.fullmatch(text)):
         return _as_fact(fact), None
+    if start != "values" and _SETTINGS.fullmatch(text):
+        return _as_settings(text), None
     try:
         return _lark().parse(text, start=start)
     except UnexpectedCharacters as error:

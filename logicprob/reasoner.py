@@ -41,7 +41,7 @@ from logicprob.syntax.facts import read_facts
 from logicprob.syntax.files import as_path, write_text
 from logicprob.syntax.printer import shorten
 from logicprob.syntax.problog import Query, read_program
-from logicprob.syntax.script import QUESTIONS, STATEMENTS, located
+from logicprob.syntax.script import DECLARATION, QUESTIONS, STATEMENTS, located, read_lines
 from logicprob.syntax.seals import is_natural
 from logicprob.syntax.sentences import SentenceLike, as_sentence, substitute
 from logicprob.syntax.shorthands import uses_numbers
@@ -220,7 +220,10 @@ class Reasoner:
         """Withdraw whatever was said of this sentence; with `given`, only what was believed on that condition.
 
         A domain or a `close` goes by its predicate's name, and a definition by its head, with its body as `given`.
+        Each also goes by its whole line, such as "close Meets".
         """
+        if isinstance(sentence, str) and given is None and DECLARATION.match(sentence):
+            sentence = next(read_lines(f"retract {sentence}")).withdrawn()[0]
         if isinstance(sentence, Said):
             if (old := self._engine.knowledge.standing(read_said(sentence))) is None:
                 raise LogicprobError(f"cannot retract `{shorten(str(sentence))}`, as it has not been said")

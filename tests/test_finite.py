@@ -221,7 +221,7 @@ def test_declarations_are_saved_undone_and_retracted(tmp_path):
     assert list(map(str, loaded.said())) == lines and loaded.prob("P(b) & ~R(b)") == pytest.approx(0.2)
     assert not told("\n".join([*lines, *(f"retract {line}".replace("assume ", "") for line in lines)])).said()
     loaded.retract("P(x)")
-    loaded.retract("R")
+    loaded.retract("close R")
     assert list(map(str, loaded.said())) == lines[::2]
 
 

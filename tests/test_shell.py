@@ -18,7 +18,12 @@ from logicprob.syntax.printer import number
 from logicprob.syntax.script import COMMANDS, read_lines
 
 EXAMPLES = sorted((Path(__file__).parent.parent / "examples").glob("*.logic"))
-RELAXED = ("diagnosis", "dice", "monty_hall", "ravens")  # the others count solutions, which the relaxation only estimates
+RELAXED = (
+    "diagnosis",
+    "dice",
+    "monty_hall",
+    "ravens",
+)  # the others count solutions, which the relaxation only estimates
 
 
 def run(script, *options):

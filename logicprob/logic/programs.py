@@ -282,7 +282,7 @@ class LogicProgram:
         if all(leaf.op != "forall" for leaf in leaves(form)):
             return self.read(replace(form, binding, self.computed))
         for name, value in binding.items():
-            form = put(form, name, value, self.computed)  # type: ignore[arg-type]
+            form = put(form, name, value, self.computed)
         return self.read(form)
 
     def is_ruled_out(self, form: Sentence) -> bool:

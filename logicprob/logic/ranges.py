@@ -146,7 +146,7 @@ class Ranges:
 
 def _only_differs(subject: Term, fact: Sentence) -> bool:
     """Whether it says that the term differs from another of its function, as most facts of a puzzle do."""
-    sides = fact.args[0].args if fact.op == "not" and fact.args[0].op == "equals" else ()
+    sides: Values = fact.args[0].args if fact.op == "not" and fact.args[0].op == "equals" else ()
     return subject in sides and symbol(sides[0]) == symbol(sides[1]) and sides[0].depth == sides[1].depth
 
 

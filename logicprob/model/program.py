@@ -271,7 +271,7 @@ class Program:
     @cached_property
     def triggers(self) -> dict[object, list[tuple[Node, Rule]]]:
         """By symbol, the patterns that call each rule up. Under None are those that any individual calls up."""
-        found = defaultdict(list)
+        found: defaultdict[object, list[tuple[Node, Rule]]] = defaultdict(list)
         for rule in (rule for rule in self.rules if rule.variables):
             members = rule.heads if rule in self.yielding or rule.is_definition else (*rule.clause, rule.guard)
             nodes = [
@@ -290,7 +290,7 @@ def _sides(said: Said) -> tuple[Sentence, Sentence]:
 
 def _order_of_symbols(every: Iterable[Rule]) -> dict[Symbol, int]:
     """How many rules stand between each symbol and those that no rule decides."""
-    edges = defaultdict(list)
+    edges: defaultdict[Symbol, list[Symbol]] = defaultdict(list)
     for rule in every:
         for head in (name for member in rule.heads for name in vocabulary(member).symbols):
             edges[head] += [name for member in rule.clause for name in vocabulary(member).symbols]

@@ -41,7 +41,9 @@ def solution(model: Model, items: Sequence[Item], given: Sequence[Sentence]) -> 
         network = model.network(question)
         values = [value_of(model, question, *pair) for pair in zip(items, question.asked, strict=True)]
         graph, variables = network.graph(question.observed, values, in_mind=False)
-        named = [np.array([_has_name(o, item) for o in value.options]) for item, value in zip(items, values, strict=True)]
+        named = [
+            np.array([_has_name(o, item) for o in value.options]) for item, value in zip(items, values, strict=True)
+        ]
         for item in (item for item, own in zip(items, named, strict=True) if not own.any()):
             raise OpenEnded(
                 f"nothing suggests a value for {excerpt(item)}; give it a range, as in `assume die in 1..6`"
@@ -78,7 +80,9 @@ def unknowns(model: Model) -> list[Item]:
     given.update(said.sentence for part in parts if (said := part.statement.said).shares == (1,) and said.given is None)
     cells = [node for node in mentioned(model) if all(is_value(arg) and not ranges.of(arg) for arg in node.args)]
     found: list[Item] = [node for node in cells if isinstance(node, Term) and len(ranges.of(node) or ()) > 1]
-    found += [node for node in cells if isinstance(node, Sentence) and node not in given and node.name not in model.computed]
+    found += [
+        node for node in cells if isinstance(node, Sentence) and node not in given and node.name not in model.computed
+    ]
     return sorted(found, key=lambda node: (node.name, [(arg.op, arg.name) for arg in node.args]))
 
 

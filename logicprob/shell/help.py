@@ -40,7 +40,7 @@ Three ways to tell it something. An assumption is certain and teaches nothing:
 An observation is certain too, and it is evidence about what has not been seen:
   > observe White(a) & White(b) & White(c)
   > prob White(d)
-  P(White(d)) = 0.9143  [exact]
+  P(White(d)) = 0.9208  [exact]
 A belief is a number of your own, which holds before any observation:
   > believe 0.2 Grey(x) for each x
   > prob Grey(d)
@@ -78,7 +78,7 @@ Hypotheses gain from their instances:
   > consider forall x. Black(x)
   > observe Black(a) & Black(b) & Black(c)
   > hypotheses
-  P(forall x. Black(x)) = 0.5955"""
+  P(forall x. Black(x)) = 0.604"""
 
 _ARITHMETIC = """\
 +, *, ^ and < mean nothing until a theory is set, or a range, a count or a sum is used:

@@ -73,6 +73,7 @@ _FOR_EACH = re.compile(r"(?>(.*)\bfor\s+each\s)([\w\s,']+)$", re.IGNORECASE | re
 _BEFORE_COMMENT = re.compile(rf'(?:[^#"“]++|{QUOTED}|[^#])*+')
 _NOT_CODE = re.compile(rf"{QUOTED}|#.*")
 _HEAD_MARKS = re.compile(rf"{QUOTED}|[(){{}};]|[\w'’]+")
+DECLARATION = re.compile(r'\s*(domain|define|close)\s+(?=[\w."“])')
 _FIRST_WORD = re.compile(r"\s*(\w+|\S)")
 
 
@@ -156,7 +157,7 @@ class Line:
         """Like `subject`, but `for each` may be left out. It may also be a whole `domain`, `define` or `close`."""
         with suppress(ParseError):
             return self.subject()
-        if word := re.compile(r"\s*(domain|define|close)\s").match(self.text, self.start, self.end):
+        if word := DECLARATION.match(self.text, self.start, self.end):
             rest = replace(self, command=word[1], start=word.end())
             return rest.sentence() if word[1] == "domain" and "=" not in rest.plain() else rest.said(), None, ()
         names = LIKELY_VARIABLE.findall(self.plain())

@@ -277,7 +277,7 @@ class Answerer:
         literals = conjuncts(form)
         if len(literals) < 2 or any(unsigned(literal).op != "atom" for literal in literals):
             return 0.0, form
-        uses, total, rest = Counter(symbol(unsigned(literal)) for literal in literals), 0.0, []
+        uses, total, rest = Counter(symbol(unsigned(literal)) for literal in literals), 0.0, list[Sentence]()
         for literal in literals:
             # One is always left, so that there is something to ask of the network.
             is_spare = uses[symbol(atom := unsigned(literal))] == 1 and (rest or literal is not literals[-1])

@@ -10,7 +10,7 @@ from math import log
 
 import numpy as np
 
-from logicprob.inference.graph import ZERO, Factor, TooLarge, sizes
+from logicprob.inference.graph import ZERO, Factor, TooLarge, product, sizes
 
 Domains = dict[int, int]
 Revision = tuple[tuple[int, ...], float | None] | None  # the values left, and the factor's value if it has only one
@@ -19,6 +19,10 @@ Revision = tuple[tuple[int, ...], float | None] | None  # the values left, and t
 class Search:
     def __init__(self, factors: Sequence[Factor], steps: float) -> None:
         """After looking at factors so many times, it raises `TooLarge`."""
+        by_scope = defaultdict(list)
+        for own in factors:
+            by_scope[own.scope].append(own)
+        factors = [product(alike) for alike in by_scope.values()]
         self.factors, self.steps = factors, steps
         self.scopes = [own.scope for own in factors]
         self.using: defaultdict[int, list[int]] = defaultdict(list)
@@ -82,8 +86,14 @@ class Search:
         unsettled = {variable for variable, mask in domains.items() if mask & (mask - 1)}
         while unsettled and total > ZERO:
             members, variables = self.component(unsettled.pop(), unsettled, active)
-            total += self.branch(members, variables, domains) if members else log(domains[variables[0]].bit_count())
+            total += (
+                self.branch(members, variables, domains) if members else self.alone(variables[0], domains[variables[0]])
+            )
         return total
+
+    def alone(self, variable: int, mask: int) -> float:
+        """The log weight of a variable that no factor constrains any more."""
+        return log(mask.bit_count())
 
     def component(self, start: int, unsettled: set[int], active: dict[int, None]) -> tuple[list[int], list[int]]:
         """The factors and variables that are connected to this one, which are taken out of those given."""

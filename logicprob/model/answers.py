@@ -7,6 +7,7 @@ from math import exp, expm1, inf, log, nextafter
 from typing import NamedTuple, NoReturn
 
 import numpy as np
+from cachetools import LRUCache
 
 from logicprob.errors import LimitExceeded, SolverError
 from logicprob.inference.graph import ZERO, Graph
@@ -17,12 +18,14 @@ from logicprob.logic.clauses import leaves, quantified_literals, symbol, terms, 
 from logicprob.logic.groups import Scope
 from logicprob.logic.knowledge import contradiction
 from logicprob.logic.prover import Prover
-from logicprob.logic.statements import Part, Statement, may_bound_domain, vocabulary
+from logicprob.logic.statements import DECLARED, Part, Statement, may_bound_domain, vocabulary
 from logicprob.model import consistency
 from logicprob.model.bounds import Bounds, has_no_room, label, open_bounds, worlds
 from logicprob.model.model import Model
 from logicprob.model.network import Network
 from logicprob.model.stated import Unfit
+from logicprob.model.symmetry import by_symmetry
+from logicprob.model.tables import Tables, as_network
 from logicprob.proving.portfolio import Outcome, settle
 from logicprob.solvers.problem import Array
 from logicprob.syntax.canonical import FALSE, TRUE, conjoin, conjuncts, from_form, negate
@@ -72,6 +75,7 @@ class Answerer:
 
     def __init__(self, model: Model) -> None:
         self.model, self.knowledge, self.inference = model, model.knowledge, model.inference
+        self.tables: LRUCache[object, tuple[Tables | None, list[Sentence]]] = LRUCache(8)
 
     def by_cases(self, scope: Scope, form: Sentence, given: Sequence[Sentence]) -> tuple[list[bool], bool]:
         """Whether the ground clauses let the form be false, and true; and whether there is no more to know."""
@@ -93,15 +97,10 @@ class Answerer:
         """Listed ranges are settled by their cases, and the rest by the prover. The `new` count as said."""
         groups, possible = self.knowledge.groups, [True, True]
         forms = [form, *given, *(statement.form for statement in new)]
-        if (
-            new
-            or groups.closing
-            or self.knowledge.theory.axioms
-            or any(group.equates for group in groups.around(forms))
-        ):
+        if new or groups.closing or self.model.computed or any(group.equates for group in groups.around(forms)):
             scope = groups.scope(forms, whole=True)
             scope = Scope([*scope.parts, *consistency.parts_of(list(new))], scope.folds, scope.background)
-            if self.knowledge.theory.axioms or self.model.reader(scope).ranges.names():
+            if self.model.computed or self.model.reader(scope).lists_anything():
                 possible, is_whole = self.by_cases(scope, form, given)
                 if is_whole or not any(possible) or not (all(possible) or given or new or groups.bounding):
                     return Verdict(possible, form)
@@ -127,7 +126,8 @@ class Answerer:
             truth = possible[unsigned(asked.form) is asked.form]
             return Outcome(truth, (), None, inf if truth else -inf)
         scope = self.knowledge.groups.scope([asked.form])
-        if self.knowledge.theory.axioms:
+        if self.model.computed or any(part.statement.kind in ("domain", *DECLARED) for part in scope.parts):
+            # The model finder knows nothing of domains and definitions.
             # A theory of numbers has no finite model, so only the ground clauses, or a search of the numbers, can tell.
             if self.by_cases(self.knowledge.groups.scope([asked.form], whole=True), asked.form, [])[1]:
                 return Outcome(False, (), None, -inf)
@@ -191,6 +191,16 @@ class Answerer:
         form, truth = unsigned(asked.form), unsigned(asked.form) is asked.form
         if not given and (odds := self.lone_odds(form)) is not None:
             return _open(odds if truth else -odds, Effort("exact", rows=1))
+        if (found := self.by_tables(form, given)) is not None:
+            false, true = found.values if truth else found.values[::-1]
+            return (
+                _certain(true > false)
+                if min(false, true) == ZERO
+                else _open(true - false, Effort(found.how, found.rows))
+            )
+        if (share := by_symmetry(self.model, asked.form, [statement.form for statement in given])) is not None:
+            odds = 0 if share in (0, 1) else log(share.numerator) - log(share.denominator - share.numerator)
+            return _certain(share == 1) if share in (0, 1) else _open(odds, Effort("exact"))
         possible, rest, cut_short = self.settled(asked, given)
         if not all(possible):
             return _certain(possible[truth])
@@ -214,6 +224,20 @@ class Answerer:
         if apart:
             false, true = np.logaddexp(false, true + log(-expm1(apart))), true + apart
         return _open(true - false if truth else false - true, effort._replace(cut_short=cut_short or effort.cut_short))
+
+    def by_tables(self, form: Sentence, given: list[Statement]) -> Result | None:
+        """If all that bears on it is a Bayesian network, the evidence is possible, and the worlds can be counted."""
+        conditions, groups = [part for g in given for part in conjuncts(g.form)], self.knowledge.groups
+        near = groups.around([form, *conditions])
+        if groups.bounding or isinstance(self.inference.level, int) or not any(group.believes for group in near):
+            return None
+        if (key := tuple((group, len(group.parts)) for group in near)) not in self.tables:
+            self.tables[key] = as_network([part for group in near for part in group.parts])
+        tables, observed = self.tables[key]
+        if tables is None or (posed := tables.graph(form, [*observed, *conditions])) is None:
+            return None
+        found = self.inference.marginal(*posed)
+        return found if found.values.max() > ZERO and (found.how == "exact" or found.values.min() > ZERO) else None
 
     def is_impossible(self, forms: list[Sentence]) -> bool:
         scope = self.knowledge.groups.scope(forms, whole=True)
@@ -260,7 +284,7 @@ class Answerer:
         literals = conjuncts(form)
         if len(literals) < 2 or any(unsigned(literal).op != "atom" for literal in literals):
             return 0.0, form
-        uses, total, rest = Counter(symbol(unsigned(literal)) for literal in literals), 0.0, []
+        uses, total, rest = Counter(symbol(unsigned(literal)) for literal in literals), 0.0, list[Sentence]()
         for literal in literals:
             # One is always left, so that there is something to ask of the network.
             is_spare = uses[symbol(atom := unsigned(literal))] == 1 and (rest or literal is not literals[-1])

@@ -13,10 +13,11 @@ from logicprob.logic.clauses import clauses, leaves, remembered, terms, unsigned
 from logicprob.logic.graphs import reachable
 from logicprob.logic.groups import Groups
 from logicprob.logic.ranges import is_value
-from logicprob.logic.statements import Part, Statement
+from logicprob.logic.statements import DECLARED, Part, Statement
 from logicprob.model.program import anyone
 from logicprob.model.stated import slack
 from logicprob.syntax.canonical import TRUE, conjuncts
+from logicprob.syntax.declarations import members
 from logicprob.syntax.statements import Interval, Said, exactly
 from logicprob.syntax.substitution import put_terms
 from logicprob.syntax.trees import Node, Sentence, Term
@@ -57,6 +58,7 @@ class Witness:
         self.rows: defaultdict[Node, list[_Row]] = defaultdict(list)
         self.children: defaultdict[Node, list[Node]] = defaultdict(list)
         self.ranges: dict[Node, frozenset[Term]] = {}
+        self.domains: set[str] = set()
         self.values: set[Term] = set()
         self.general: set[object] = set()  # the symbols of statements about everyone, and of observations
 
@@ -72,7 +74,14 @@ class Witness:
 
     def catch_up(self) -> None:
         for part in self.groups.parts[self.read :]:
-            if part.statement.said.each or any(leaf.op == "forall" for leaf in leaves(part.form) if part.is_fact):
+            if part.statement.kind == "domain":  # that names differ is no obstacle
+                self.domains.add(part.statement.said.predicate)
+                self.values.update(members(part.statement.said))
+            elif (
+                part.role in DECLARED
+                or part.statement.said.each
+                or any(leaf.op == "forall" for leaf in leaves(part.form) if part.is_fact)
+            ):
                 self.general.update(self.groups.keys(part.form))
             elif part.role == "believe":
                 self.unite(self.subjects(part.form), self.models(part.statement.said))
@@ -81,7 +90,7 @@ class Witness:
                     for parent in found[1].condition:
                         self.children[parent].append(found[0])
             elif part.role == "assume" and self.only_lists(part.form) and not self.is_known(part.form):
-                if listed := _listing(part.form):
+                if listed := listing(part.form):
                     self.ranges[listed[0]] = listed[1]
                     self.values |= listed[1]
             elif part.is_fact and part.role != "rule":
@@ -92,7 +101,7 @@ class Witness:
         return any(subject in self.homes or subject in self.ranges for subject in self.subjects(form))
 
     def only_lists(self, form: Sentence) -> bool:
-        if listed := _listing(form):
+        if listed := listing(form):
             return listed[0] not in self.values and self.ranges.keys().isdisjoint([listed[0], *listed[1]])
         sides = form.args[0].args if form.op == "not" and form.args[0].op == "equals" else ()
         return bool(sides) and all(is_value(side) and side not in self.ranges for side in sides)
@@ -113,7 +122,9 @@ class Witness:
 
     def setting(self, literal: Sentence) -> Setting | None:
         if (atom := unsigned(literal)).op == "atom":
-            is_plain = atom.depth <= 1 and atom.name != "<" and self.ranges.keys().isdisjoint(atom.args)
+            is_plain = (
+                atom.depth <= 1 and atom.name not in ("<", *self.domains) and self.ranges.keys().isdisjoint(atom.args)
+            )
             return (atom, atom is literal) if is_plain else None
         both_ways = (literal.args, literal.args[::-1]) if literal.op == "equals" else ()
         return next(((term, value) for term, value in both_ways if value in self.ranges.get(term, ())), None)
@@ -156,7 +167,7 @@ class Witness:
         return reachable([subject], self.children).keys().isdisjoint(row.condition)
 
 
-def _listing(form: Sentence) -> tuple[Term, frozenset[Term]] | None:
+def listing(form: Sentence) -> tuple[Term, frozenset[Term]] | None:
     """A name and its values, if the form is like `die = 1 | die = 2`."""
     [clause, *others] = clauses(form) or [()]
     if (

@@ -71,7 +71,9 @@ def brute_force(node, values, limit):
         return all(truths) if node.op == "forall" else any(truths)
     if node.op in ("variable", "numeral"):
         return values[node.name] if node.op == "variable" else node.name
-    return MEANINGS[node.name or node.op](*(brute_force(arg, values, limit) for arg in node.args))
+    return MEANINGS[node.name if node.op in ("atom", "apply") else node.op](
+        *(brute_force(arg, values, limit) for arg in node.args)
+    )
 
 
 def random_term(rng, names, depth=2):

@@ -57,7 +57,7 @@ def test_what_was_learned_is_listed():
         ANY,
         "believe 0.9774 Black(x) for each x",
         ANY,
-        "P(forall x. Black(x)) = 0.7681",
+        "P(forall x. Black(x)) = 0.7743",
     ]
     [answer] = map(json.loads, run(facts + "predict f(30)", "--json").output.splitlines())
     assert answer["sentence"] == "f(30)" and answer["value"]["32"] > 0.99

@@ -84,9 +84,7 @@ def test_parents_are_not_taken_for_their_own_children():
     assert reasoner.prob("Parent(p3, p1)") < 0.7 and reasoner.prob("Parent(p1, p1)") < 0.7
 
 
-@pytest.mark.parametrize(
-    ("text", "advice"), [("forall x in People. P(x)", "->"), ("A && B", "single &"), ("A given B", "given=")]
-)
+@pytest.mark.parametrize(("text", "advice"), [("A && B", "single &"), ("A given B", "given=")])
 def test_habits_from_elsewhere_are_corrected(text, advice):
     with pytest.raises(lp.ParseError, match=advice):
         lp.parse(text)

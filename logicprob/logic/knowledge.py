@@ -29,7 +29,7 @@ class Knowledge:
         self.theory = theory
         self.groups = Groups()
         self.roles: dict[tuple[Symbol, bool], None] = {}  # True for a predicate
-        self.statements: dict[tuple[Kind, Sentence], Statement] = {}  # the user's, in order
+        self.statements: dict[tuple[object, ...], Statement] = {}  # the user's, in order
         axioms = [Said("theory", axiom) for axiom in theory.axioms]
         for axiom in self.read(axioms + [Said("assume", axiom) for axiom in theory.assumptions]):
             self.index(axiom)

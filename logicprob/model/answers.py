@@ -168,8 +168,8 @@ class Answerer:
             if given and self.refutes(given):
                 self.refuse(given)
             facts = self.knowledge.groups.scope([asked.form]).facts()
-            if found := self.refuted_facts(facts):
-                raise contradiction(found[-1:], found)
+            if blamed := self.refuted_facts(facts):
+                raise contradiction(blamed[-1:], blamed)
             counted = [p for p in facts if may_bound_domain(p.form) or any(t.op == "numeral" for t in terms(p.form))]
             blamed = [*dict.fromkeys(part.statement for part in counted), asked]
             advice = "the statements leave room for too few things; use `domain`, or a predicate, to list only some"

@@ -33,7 +33,9 @@ class Sums:
         self.cells, self.circuit, self.computed = cells, cells.circuit, cells.computed
 
     def is_operation(self, term: Term) -> bool:
-        return isinstance(term.name, Operator) or (len(term.args) == 2 and term.name in self.computed - {"<"})
+        """One that still stands between two numerals was too large to work out, and is an unknown like any other."""
+        is_plain = len(term.args) == 2 and term.name in self.computed - {"<"}
+        return isinstance(term.name, Operator) or (is_plain and any(arg.op != "numeral" for arg in term.args))
 
     def operands(self, term: Term) -> Iterator[Term]:
         if self.is_operation(term):

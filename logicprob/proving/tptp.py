@@ -15,6 +15,7 @@ from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_a
 from logicprob.errors import LimitExceeded, LogicprobError, ParseError
 from logicprob.proving.problems import IMPLICIT, Problem
 from logicprob.syntax.files import read_text
+from logicprob.syntax.shorthands import distinct
 from logicprob.syntax.trees import MAX_DIGITS, Sentence, Term, all_of, apply, collector_paused, numeral, variable, walk
 
 MAX_OBJECTS = 300  # each pair of them needs an axiom
@@ -88,9 +89,13 @@ def _as_term(term: _Term) -> Term:
 
 
 def _all_different(terms: list[Term]) -> list[Sentence]:
+    return [~Sentence("equals", None, pair) for pair in combinations(_few(terms), 2)]
+
+
+def _few(terms: list[Term]) -> list[Term]:
     if len(terms) > MAX_OBJECTS:
         raise LimitExceeded(f"at most {MAX_OBJECTS} objects can be distinct; write the others as plain constants")
-    return [~Sentence("equals", None, pair) for pair in combinations(terms, 2)]
+    return terms
 
 
 def _free(parts: tuple[_Term | _Formula, ...]) -> frozenset[str]:
@@ -154,7 +159,7 @@ class _Builder(Transformer[Token, Any]):
         if token in ("$true", "$false") and not args:
             return _Formula(Sentence(token[1:]), free)
         if token == "$distinct":
-            return _Formula(all_of(_all_different(list(args))), free)
+            return _Formula(distinct(_few(list(args))), free)
         if token.type == "DEFINED":
             raise _Beyond(token, f"{token} is not supported; only $true, $false and $distinct are")
         raise _Refusal(token, f"expected a formula, found the term {token}; a predicate starts in lower case")

@@ -174,7 +174,8 @@ def _explained(engine: Engine, asked: Statement, answer: Answer) -> Explanation:
     near = [part.statement for part in scope.parts if part.statement.kind in ("assume", "believe", "domain", *DECLARED)]
     own = set(vocabulary(asked.form).symbols)
     near.sort(key=lambda statement: own.isdisjoint(vocabulary(statement.topic).symbols))
-    prior, steps = _steps(engine, asked)
+    is_informed = any(statement.kind in ("observe", "lemma") for statement in engine.statements)
+    prior, steps = _steps(engine, asked) if is_informed else (answer.value, [])
     said = [statement.said for statement in dict.fromkeys(near)]
     # Where there is no equation, the reader can see for themselves that it does not follow.
     is_deep = vocabulary(asked.form).equates and any(part.form.op == "forall" for part in scope.facts())

@@ -46,6 +46,9 @@ def test_demos_tell_a_story_and_plot_it(name, tmp_path):
     result = CliRunner().invoke(main, ["demo", name, "--plot", str(tmp_path / "plot.svg")])
     assert result.exit_code == 0
     assert len(result.output.splitlines()) > 5 and "<svg" in (tmp_path / "plot.svg").read_text()
+    if name == "conjectures":
+        beliefs = re.findall(r"\((true|false|open)\): (\S+)", result.output)
+        assert len(beliefs) == 12 and all(float(p) == 0 if kind == "false" else float(p) > 0.9 for kind, p in beliefs)
     if name == "arithmetic":
         surprise, bound = map(float, re.findall(r"(?:surprise:|allows) ([\d.]+\d)", result.output))
         assert surprise <= bound + 0.1

@@ -310,3 +310,21 @@ def test_a_bad_file_names_its_fault(tmp_path, name, text, message):
     (tmp_path / name).write_text(text)
     with pytest.raises(lp.LogicprobError, match=message):
         lp.Reasoner.load(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("question", "given", "expected"),
+    [
+        ("c(1) <= 4 & c(2) <= 4", None, 4 * 3 / (52 * 51)),
+        ("c(2) <= 4", "c(1) <= 4", 3 / 51),
+        ("exists i in 1..5. c(i) <= 4", None, 1 - comb(48, 5) / comb(52, 5)),
+        ("forall i in 1..5. c(i) <= 13", None, comb(13, 5) / comb(52, 5)),
+        ("count{i in 1..5. c(i) <= 4} = 4", None, 48 / comb(52, 5)),
+        ("count{i in 1..5. c(i) mod 13 = 0} = 2", None, comb(4, 2) * comb(48, 3) / comb(52, 5)),
+        ("c(1) = 7 & c(2) = 7", None, 0),
+    ],
+)
+def test_a_hand_of_cards_is_hypergeometric(question, given, expected):
+    r = lp.Reasoner()
+    r.assume("forall i in 1..5. c(i) in 1..52", "distinct{i in 1..5. c(i)}")
+    assert r.prob(question, given=given) == pytest.approx(expected, rel=1e-9, abs=0)

@@ -328,3 +328,10 @@ def test_a_hand_of_cards_is_hypergeometric(question, given, expected):
     r = lp.Reasoner()
     r.assume("forall i in 1..5. c(i) in 1..52", "distinct{i in 1..5. c(i)}")
     assert r.prob(question, given=given) == pytest.approx(expected, rel=1e-9, abs=0)
+
+
+def test_a_range_that_ends_in_a_term_has_no_case_below_its_start():
+    r = lp.Reasoner()
+    r.assume("n in 1..30")
+    assert r.prob("forall k in 2..n-1. n mod k != 0") == pytest.approx(11 / 30)
+    assert r.prob("sum{k in 1..n-1. k if n mod k = 0} = n") == pytest.approx(2 / 30)

@@ -69,7 +69,7 @@ class Ranges:
             return self.support(subject, form.args[0], truth)
         if form.op == "conjunction":
             supports = [self.support(subject, member, truth) for member in form.args]
-            return reduce(_both if truth else _either, supports)
+            return reduce(_both, supports) if truth else self.as_numbers(reduce(_either, supports))
         if form.op == "atom" and (rows := self.relations.get(symbol(form))) is not None:
             place = form.args.index(subject) if truth and subject in form.args else None
             return None if place is None else frozenset(row[place] for row in rows)
@@ -81,6 +81,13 @@ class Ranges:
                 known = None if subject.op == "variable" else self.naturals(other) if other.args else self.of(other)
                 return frozenset([other]) if known is None else known if isinstance(known, range) else frozenset(known)
         return self.by_arithmetic(subject, form, truth) if SOLVED in self.computed else None
+
+    def as_numbers(self, support: Support) -> Support:
+        """`k <= n - 1` lists some numerals and `n - 1`. With its values in its place, a lower bound can cut it."""
+        if not isinstance(support, frozenset) or not any(term.op == "numeral" for term in support):
+            return support
+        spans = {term: span for term in support if term.args and (span := self.naturals(term))}
+        return reduce(_either, list[Support]([support.difference(spans), *spans.values()]))
 
     def by_arithmetic(self, subject: Term, leaf: Sentence, truth: bool) -> Support:
         """A term is no more than a sum that it is part of, nor than a product that is not 0."""

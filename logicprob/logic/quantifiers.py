@@ -5,6 +5,7 @@ A form's bound variables are de Bruijn indices. To work inside a quantifier, it 
 
 from collections.abc import Callable
 from functools import reduce
+from itertools import count
 
 from logicprob.logic.arithmetic import Computed, replace
 from logicprob.logic.clauses import either, leaves, remembered, variables, variables_in_order
@@ -65,9 +66,14 @@ def for_all(name: Term, body: Sentence) -> Sentence:
     if body.op != "forall" or body.args[0].op == "forall":
         return found
     # Two like quantifiers may change places, so one order is settled on.
-    other = variable(f"{name.name}'")
+    other = unused(body)
     swapped = _bound(other, for_all(name, instance(body, other, frozenset())))
     return min(found, swapped, key=lambda form: (form.args[0].op == "forall", form.digest))
+
+
+def unused(form: Sentence) -> Term:
+    """A named variable that is not in the form."""
+    return next(name for n in count() if (name := variable(f"x{n}")) not in variables(form))
 
 
 def _bound(name: Term, body: Sentence) -> Sentence:

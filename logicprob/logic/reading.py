@@ -13,7 +13,7 @@ from logicprob.logic.arithmetic import Computed, equation
 from logicprob.logic.clauses import Symbol, either, is_named, leaves, skolemised, symbol, terms, variables
 from logicprob.logic.definitions import Definition, as_definition
 from logicprob.logic.programs import LogicProgram, Sources
-from logicprob.logic.quantifiers import for_all, instance, put
+from logicprob.logic.quantifiers import for_all, instance, put, unused
 from logicprob.logic.ranges import Ranges, Values, in_order, is_value
 from logicprob.logic.statements import Part, vocabulary
 from logicprob.syntax.canonical import FALSE, conjoin, conjuncts, negate
@@ -84,7 +84,7 @@ class Reader:
         return self.visit(body, expand)
 
     def quantified(self, universal: Sentence, expand: bool) -> Sentence:
-        name = next(new for n in range(1 << 30) if (new := variable(f"x{n}")) not in variables(universal))
+        name = unused(universal)
         body = self.visit(instance(universal, name, self.computed), expand)
         cases = []
         for part in conjuncts(body):
